@@ -1,0 +1,1 @@
+"""What Handrail knows: agents, their tools and the systems that they read."""

@@ -1,0 +1,1 @@
+"""Questions about data: the SQL orchestrator, its experts and the warehouse."""

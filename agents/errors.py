@@ -1,0 +1,41 @@
+"""Errors written for people: each names its cause and the next step.
+
+Any other exception is a fault of ours. Its text goes to the log, never to a person or a model.
+"""
+
+import difflib
+from collections.abc import Iterable
+
+
+class HandrailError(Exception):
+    """Its message may be shown as it is."""
+
+
+class Mistake(HandrailError):
+    """The request was wrong, and whoever made it can correct it: bad SQL, an unknown name."""
+
+
+class Refused(HandrailError):
+    """A rule forbids the request, or the system turned it down. Nothing was changed."""
+
+
+class Unavailable(HandrailError):
+    """An outside system gave no usable answer. A write that ends like this may have happened."""
+
+
+class Stale(HandrailError):
+    """The target is no longer what the plan was made against. Nothing was changed."""
+
+
+class SettingsError(HandrailError):
+    """A setting is wrong, so Handrail does not start."""
+
+
+def did_you_mean(name: str, known: Iterable[str]) -> str:
+    """A sentence that offers the nearest names, or lists a few when none is near."""
+    names = sorted(set(known))
+    if near := difflib.get_close_matches(name, names, n=3):
+        return f"Did you mean {' or '.join(near)}?"
+    if not names:
+        return "There are none."
+    return f"Choose from: {', '.join(names[:12])}{', …' if len(names) > 12 else '.'}"

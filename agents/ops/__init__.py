@@ -1,0 +1,1 @@
+"""Questions about systems, and changes to them."""

@@ -1,0 +1,38 @@
+"""Masks credentials in text that came from outside."""
+
+import re
+
+MASK = "[masked]"
+
+_SECRET_NAME = r"(?:pass(?:word|wd|phrase)|pwd|secret|token|credentials?|(?:api|access|private|secret|signing|account)[_-]?key)"
+_NAME_OF_SECRET = re.compile(rf"{_SECRET_NAME}|(?:^|[_.-])(?:pass|key|auth|dsn)$", re.IGNORECASE)
+_VALUE = r"""\\"(?:[^"\\\n]|\\[^"\n])*\\"|"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|[^\s,;&"']+"""
+
+# What the group `keep` matches stays. Repeats before a literal are bounded, so a long line stays cheap.
+_PATTERNS = [
+    re.compile(pattern)
+    for pattern in (
+        r"(?s)(?P<keep>)-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----.*?(?:-----END [A-Z ]{0,20}PRIVATE KEY-----|\Z)",
+        r"(?P<keep>://[^\s:/@]{0,128}:)[^\s/]{1,256}(?=@)",
+        r"""(?i)(?P<keep>\b(?:authorization|cookie)\\?["']?[ \t]{0,4}[:=][ \t]{0,4}\\?["']?)[^\n"'\\]+""",
+        r"(?i)(?P<keep>\bbearer )[\w.~+/=-]{12,}",
+        rf"(?i)(?P<keep>--[\w-]{{0,40}}{_SECRET_NAME} )(?!-)(?:{_VALUE})",
+        rf"""(?i)(?P<keep>(?:{_SECRET_NAME}|_pass)\\?["']?[ \t]{{0,4}}(?:=>|[:=])[ \t]{{0,4}})(?:{_VALUE})""",
+        r"(?P<keep>hooks\.slack\.com/)[\w/-]+",
+        r"(?P<keep>)\b(?:xox[a-z]|xapp)-[\w-]{8,}",
+        r"(?P<keep>)\b(?:AKIA|ASIA)[A-Z0-9]{16}\b",
+        r"(?P<keep>)\b(?:AIza|ya29\.|gh[pousr]_|github_pat_|glpat-|sk-|[sr]k_(?:live|test)_)[\w-]{16,}",
+        r"(?P<keep>)\beyJ[\w-]{8,2048}\.[\w-]{8,8192}\.[\w-]*",
+    )
+]
+
+
+def redact(text: str) -> str:
+    for pattern in _PATTERNS:
+        text = pattern.sub(rf"\g<keep>{MASK}", text)
+    return text
+
+
+def names_a_secret(name: str) -> bool:
+    """Whether a variable or column of this name is likely to hold a credential."""
+    return _NAME_OF_SECRET.search(name) is not None

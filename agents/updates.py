@@ -1,0 +1,92 @@
+"""What happens in a turn. The thread and the terminal are renderers of these."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field, JsonValue
+
+from agents.data import Data
+from agents.plans import Plan
+
+
+class Routed(Data, frozen=True):
+    """An agent was chosen without a model."""
+
+    kind: Literal["routed"] = "routed"
+    agent: str
+    title: str
+    reason: str
+
+
+class HandedOver(Data, frozen=True):
+    """A model passed the question to another agent."""
+
+    kind: Literal["handed_over"] = "handed_over"
+    agent: str
+    title: str
+
+
+class Step(Data, frozen=True):
+    """A tool call. A later step with the same id replaces the earlier."""
+
+    kind: Literal["step"] = "step"
+    id: str
+    label: str
+    state: Literal["running", "done", "failed"]
+    detail: str = ""
+
+
+class Retrying(Data, frozen=True):
+    """The step with this id failed, and the model is asked to correct it."""
+
+    kind: Literal["retrying"] = "retrying"
+    id: str
+    attempt: int
+    limit: int
+    error: str
+
+
+class Choice(Data, frozen=True):
+    """A question that a person can ask with one click."""
+
+    label: str
+    orchestrator: str
+    text: str
+
+
+class Text(Data, frozen=True):
+    kind: Literal["text"] = "text"
+    text: str
+    source: Literal["model", "handrail", "system"]
+    """A model writes Markdown and Handrail plain prose. A system's text, such as a log, is verbatim."""
+    choices: tuple[Choice, ...] = ()
+
+
+class Table(Data, frozen=True):
+    """Rows exactly as a tool returned them."""
+
+    kind: Literal["table"] = "table"
+    title: str = ""
+    columns: tuple[str, ...]
+    rows: tuple[tuple[JsonValue, ...], ...]
+    total_rows: int
+    """More than `len(rows)` when rows were left out."""
+    sql: str | None = None
+
+
+class Proposed(Data, frozen=True):
+    kind: Literal["proposed"] = "proposed"
+    approval: str
+    plan: Plan
+
+
+class Failed(Data, frozen=True):
+    kind: Literal["failed"] = "failed"
+    message: str
+    reference: str
+    """Also on the log entry that has the cause."""
+    choices: tuple[Choice, ...] = ()
+
+
+Update = Annotated[
+    Routed | HandedOver | Step | Retrying | Text | Table | Proposed | Failed, Field(discriminator="kind")
+]

@@ -1,0 +1,1 @@
+"""How people reach Handrail, and what it remembers."""

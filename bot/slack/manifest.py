@@ -1,0 +1,56 @@
+"""The Slack app that Handrail needs. `manifest.yml` is this, written out."""
+
+from typing import Any, NamedTuple
+
+
+class SlashCommand(NamedTuple):
+    name: str
+    description: str
+    hint: str
+    orchestrator: str | None
+
+
+COMMANDS = (
+    SlashCommand("/data", "Ask about your data", "a question", "conversational"),
+    SlashCommand("/sql", "Ask a SQL expert, or run a query", "a question, or a SELECT", "sql"),
+    SlashCommand(
+        "/ops", "Ask about your systems, or propose a change", "pods, logs NAME, rollback NAME", "ops"
+    ),
+    SlashCommand("/handrail", "Help, waiting approvals and the audit log", "help, approvals, audit", None),
+)
+
+SCOPES = (
+    "app_mentions:read",
+    "channels:history",
+    "chat:write",
+    "commands",
+    "groups:history",
+    "im:history",
+    "usergroups:read",
+)
+
+
+def manifest() -> dict[str, Any]:
+    return {
+        "display_information": {
+            "name": "Handrail",
+            "description": "Answers questions on your data and systems. Changes nothing without approval.",
+            "background_color": "#12343b",
+        },
+        "features": {
+            "bot_user": {"display_name": "handrail", "always_online": True},
+            "app_home": {"messages_tab_enabled": True, "messages_tab_read_only_enabled": False},
+            "slash_commands": [
+                {"command": name, "description": description, "usage_hint": hint, "should_escape": True}
+                for name, description, hint, _ in COMMANDS
+            ],
+        },
+        "oauth_config": {"scopes": {"bot": list(SCOPES)}},
+        "settings": {
+            "socket_mode_enabled": True,
+            "interactivity": {"is_enabled": True},
+            "event_subscriptions": {
+                "bot_events": ["app_mention", "message.channels", "message.groups", "message.im"]
+            },
+        },
+    }

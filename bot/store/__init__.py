@@ -1,0 +1,1 @@
+"""What Handrail keeps in Redis."""
