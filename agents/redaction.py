@@ -4,7 +4,10 @@ import re
 
 MASK = "[masked]"
 
-_SECRET_NAME = r"(?:pass(?:word|wd|phrase)|pwd|secret|token|credentials?|(?:api|access|private|secret|signing|account)[_-]?key)"
+_SECRET_NAME = (
+    r"(?:pass(?:word|wd|phrase)|pwd|secret|token|credentials?"
+    r"|(?:api|access|private|secret|signing|account)[_-]?key)"
+)
 _NAME_OF_SECRET = re.compile(rf"{_SECRET_NAME}|(?:^|[_.-])(?:pass|key|auth|dsn)$", re.IGNORECASE)
 _VALUE = r"""\\"(?:[^"\\\n]|\\[^"\n])*\\"|"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|[^\s,;&"']+"""
 
@@ -12,7 +15,7 @@ _VALUE = r"""\\"(?:[^"\\\n]|\\[^"\n])*\\"|"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|[^\s,;&"
 _PATTERNS = [
     re.compile(pattern)
     for pattern in (
-        r"(?s)(?P<keep>)-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----.*?(?:-----END [A-Z ]{0,20}PRIVATE KEY-----|\Z)",
+        r"(?s)(?P<keep>)-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----.*?(?:-----END [A-Z ]+-----|\Z)",
         r"(?P<keep>://[^\s:/@]{0,128}:)[^\s/]{1,256}(?=@)",
         r"""(?i)(?P<keep>\b(?:authorization|cookie)\\?["']?[ \t]{0,4}[:=][ \t]{0,4}\\?["']?)[^\n"'\\]+""",
         r"(?i)(?P<keep>\bbearer )[\w.~+/=-]{12,}",
