@@ -1,0 +1,128 @@
+"""The HTTP side of the Web API: tokens, arguments, injected faults and the record of calls."""
+
+import json
+import secrets
+from collections import defaultdict, deque
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from aiohttp import web
+
+from bot.demo.workspace.methods import METHODS, Method, State, require_scope
+from bot.demo.workspace.responses import Responses
+from bot.demo.workspace.wire import Json, Refusal
+
+RESPONSE_URL = "response_url"
+_ADDED_BY_BOLT = "team_id"
+
+
+@dataclass(frozen=True)
+class Call:
+    method: str
+    args: Json
+    error: str | None = None
+    reason: str = ""
+
+
+class Api:
+    def __init__(self, state: State, responses: Responses) -> None:
+        self.tokens = {"bot": f"xoxb-{secrets.token_hex(16)}", "app": f"xapp-{secrets.token_hex(16)}"}
+        self.calls: list[Call] = []
+        self.refusals: list[Call] = []
+        self.faults: defaultdict[str, deque[str]] = defaultdict(deque)
+        self._state = state
+        self._responses = responses
+
+    async def serve_method(self, request: web.Request) -> web.Response:
+        name = request.match_info["method"]
+
+        def answer(args: Json) -> Json:
+            token = args.pop("token", "")
+            if not (method := METHODS.get(name)):
+                raise Refusal("unknown_method", f"the stand-in workspace has no method {name}")
+            self._authorize(method, request.headers.get("Authorization", "").removeprefix("Bearer ") or token)
+            _check_arguments(method, args)
+            return method.answer(self._state, args)
+
+        return await self._serve(request, name, answer)
+
+    async def serve_response_url(self, request: web.Request) -> web.Response:
+        def answer(args: Json) -> Json:
+            self._responses.use(request.match_info["key"], args)
+            return {}
+
+        return await self._serve(request, RESPONSE_URL, answer)
+
+    def record_refusal(self, name: str, args: Json, refusal: Refusal) -> None:
+        self.calls.append(call := Call(name, args, refusal.error, refusal.reason))
+        self.refusals.append(call)
+
+    async def _serve(self, request: web.Request, name: str, answer: Callable[[Json], Json]) -> web.Response:
+        fault = self.faults[name].popleft() if self.faults.get(name) else None
+        args: Json = {}
+        try:
+            args = await _arguments(request)
+            if fault and fault != "dropped":
+                self.calls.append(Call(name, args, fault, "injected"))
+                return _failure(name, fault, "injected")
+            body = answer(args)
+        except Refusal as refusal:
+            self.record_refusal(name, args, refusal)
+            return _failure(name, refusal.error, refusal.reason)
+        self.calls.append(Call(name, args, fault))
+        if fault and request.transport:
+            request.transport.close()
+        return web.json_response({"ok": True, **body})
+
+    def _authorize(self, method: Method, token: object) -> None:
+        if not token:
+            raise Refusal("not_authed", "no token was sent")
+        if token not in self.tokens.values():
+            raise Refusal("invalid_auth", "the token is not one of this workspace's")
+        if token != self.tokens[method.token]:
+            raise Refusal("not_allowed_token_type", f"this method takes the {method.token} token")
+        if method.scope:
+            require_scope(self._state.directory, method.scope)
+
+
+async def _arguments(request: web.Request) -> Json:
+    """The SDK sends them in the query string, a form or a JSON body, depending on the method."""
+    args: Json = dict(request.query)
+    if request.content_type != "application/json":
+        args.update(await request.post())
+    elif raw := await request.read():
+        if not isinstance(body := _parse(raw, "invalid_json"), dict):
+            raise Refusal("json_not_object", "the body must be a JSON object")
+        args.update(body)
+    for name in ("blocks", "metadata"):
+        if isinstance(args.get(name), str) and args[name]:
+            args[name] = _parse(args[name], f"invalid_{name}_format")
+    return {name: value for name, value in args.items() if value is not None}
+
+
+def _parse(raw: str | bytes, error: str) -> Any:
+    try:
+        return json.loads(raw)
+    except ValueError as cause:
+        raise Refusal(error, f"not JSON: {cause}") from None
+
+
+def _check_arguments(method: Method, args: Json) -> None:
+    for name in method.required.split():
+        if not args.get(name) or not isinstance(args[name], str):
+            raise Refusal("invalid_arguments", f"missing required field, a string: {name}")
+    # Slack ignores an argument that it does not know, which hides the mistake of relying on one.
+    if unknown := args.keys() - {*method.required.split(), *method.optional.split(), _ADDED_BY_BOLT}:
+        raise Refusal("invalid_arguments", f"unknown field: {', '.join(sorted(unknown))}")
+
+
+def _failure(name: str, error: str, reason: str) -> web.Response:
+    if error == "server_error":
+        return web.Response(status=500, text="Internal Server Error")
+    body = {"ok": False, "error": error, "response_metadata": {"messages": [f"[ERROR] {reason}"]}}
+    if error == "ratelimited":
+        return web.json_response(body, status=429, headers={"Retry-After": "1"})
+    if name == RESPONSE_URL:
+        return web.json_response(body, status=404 if error.endswith(("_url", "_token")) else 400)
+    return web.json_response(body)

@@ -1,0 +1,81 @@
+"""A message in the workspace. The object stays the same through edits; `snapshot` keeps a moment."""
+
+import copy
+from dataclasses import dataclass, field
+
+from bot.demo.workspace import reading
+from bot.demo.workspace.directory import APP, BOT, BOT_USER, TEAM
+from bot.demo.workspace.wire import Json, objects_in, present
+
+
+@dataclass(kw_only=True)
+class Message:
+    channel: str
+    ts: str
+    user: str
+    text: str
+    blocks: list[Json] = field(default_factory=list, repr=False)
+    thread_ts: str | None = None
+    only_for: str | None = None
+    parent_user: str | None = field(default=None, repr=False)
+    edited_ts: str | None = field(default=None, repr=False)
+    metadata: Json | None = field(default=None, repr=False)
+    link_names: bool = field(default=False, repr=False)
+    versions: list[str] = field(default_factory=list)
+    """All that it has shown, oldest first."""
+
+    @property
+    def from_bot(self) -> bool:
+        return self.user == BOT_USER
+
+    @property
+    def readable(self) -> str:
+        """All the text that a person sees in it, with mentions left as `<@U1>`."""
+        return reading.read(self.blocks) if self.blocks else reading.read_mrkdwn(self.text)
+
+    @property
+    def buttons(self) -> list[str]:
+        return [label for label, _ in self.actions()]
+
+    @property
+    def tables(self) -> list[list[list[str]]]:
+        """Each table as its rows, the header first."""
+        return [reading.rows_of(node) for node in objects_in(self.blocks) if "rows" in node]
+
+    @property
+    def pings(self) -> set[str]:
+        """The ids of the people and groups that it notifies, and "here", "channel" or "everyone"."""
+        in_text = reading.pings_in_text(self.text, bare=self.link_names)
+        return {*in_text, *reading.pings_in_blocks(self.blocks)}
+
+    def snapshot(self) -> "Message":
+        return copy.deepcopy(self)
+
+    def actions(self) -> list[tuple[str, Json]]:
+        """Each button's label, with the button as a click reports it."""
+        return [
+            (node["text"]["text"], {"action_id": f"auto{index}", **node, "block_id": block["block_id"]})
+            for block in self._identified_blocks()
+            for index, node in enumerate(objects_in(block))
+            if node.get("type") == "button"
+        ]
+
+    def as_json(self) -> Json:
+        return {
+            "type": "message",
+            "user": self.user,
+            "ts": self.ts,
+            "text": self.text,
+            "team": TEAM,
+        } | present(
+            blocks=self._identified_blocks(),
+            thread_ts=self.thread_ts,
+            parent_user_id=self.parent_user,
+            bot_id=self.from_bot and BOT,
+            app_id=self.from_bot and APP,
+            edited=self.edited_ts and {"user": self.user, "ts": self.edited_ts},
+            metadata=self.metadata,
+        )
+
+    def _identified_blocks(self) -> list[Json]:
+        return [{"block_id": f"auto{index}", **block} for index, block in enumerate(self.blocks)]

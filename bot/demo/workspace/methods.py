@@ -1,0 +1,195 @@
+"""The Web API's methods. To add one, write its function and give it a row in `METHODS`."""
+
+import base64
+from collections.abc import Callable
+from decimal import Decimal, InvalidOperation
+from typing import NamedTuple
+
+from bot.demo.workspace.content import content_of, is_set
+from bot.demo.workspace.delivery import Delivery
+from bot.demo.workspace.directory import APP, BOT, BOT_USER, TEAM, Channel, Directory
+from bot.demo.workspace.history import History
+from bot.demo.workspace.message import Message
+from bot.demo.workspace.wire import Json, Refusal, present
+
+
+class State(NamedTuple):
+    directory: Directory
+    history: History
+    delivery: Delivery
+
+
+class Method(NamedTuple):
+    answer: Callable[[State, Json], Json]
+    scope: str | None = None
+    """None where it needs no scope, or where the scope depends on the channel."""
+    required: str = ""
+    optional: str = ""
+    token: str = "bot"
+
+
+def identify(state: State, args: Json) -> Json:
+    names = {"url": f"{state.delivery.url}/", "team": "Stand-in", "user": state.directory.bot_name}
+    return names | {"team_id": TEAM, "user_id": BOT_USER, "bot_id": BOT, "app_id": APP}
+
+
+def open_connection(state: State, args: Json) -> Json:
+    return {"url": state.delivery.socket_url()}
+
+
+def post_message(state: State, args: Json) -> Json:
+    channel = _joined(state, _destination(state.directory, args["channel"]))
+    root = thread_root(state.history, channel.id, args)
+    message = state.history.post(channel.id, BOT_USER, root, **content_of(args))
+    return {"channel": channel.id, "ts": message.ts, "message": message.as_json()}
+
+
+def post_ephemeral(state: State, args: Json) -> Json:
+    channel, user = _joined(state, _destination(state.directory, args["channel"])), args["user"]
+    if user not in state.directory.people or not channel.includes(user):
+        raise Refusal("user_not_in_channel", f"{user} is not in {channel.id}")
+    root, content = thread_root(state.history, channel.id, args), content_of(args, most_text=40_000)
+    return {"message_ts": state.history.post(channel.id, BOT_USER, root, only_for=user, **content).ts}
+
+
+def update_message(state: State, args: Json) -> Json:
+    message = _own_message(state, args, otherwise="cant_update_message")
+    state.history.edit(message, **content_of(args, most_text=4000))
+    return {"channel": message.channel, "ts": message.ts, "text": message.text, "message": message.as_json()}
+
+
+def delete_message(state: State, args: Json) -> Json:
+    message = _own_message(state, args, otherwise="cant_delete_message")
+    state.history.delete(message)
+    return {"channel": message.channel, "ts": message.ts}
+
+
+def list_replies(state: State, args: Json) -> Json:
+    channel = _readable(state, args["channel"])
+    if not (root := state.history.root_of(channel.id, args["ts"])):
+        raise Refusal("thread_not_found", f"{channel.id} has no message {args['ts']}")
+    # The root comes first whatever the time range.
+    return _page(state, [root, *_in_range(state.history.stored(channel.id, root.ts), args)], args)
+
+
+def list_history(state: State, args: Json) -> Json:
+    channel = _readable(state, args["channel"])
+    return _page(state, _in_range(state.history.stored(channel.id), args)[::-1], args)
+
+
+def list_group_members(state: State, args: Json) -> Json:
+    if not (group := state.directory.groups.get(args["usergroup"])):
+        raise Refusal("no_such_subteam", f"there is no user group {args['usergroup']}")
+    return {"users": list(group.members)}
+
+
+_CONTENT = "as_user attachments blocks link_names markdown_text metadata parse text"
+_POSTING = f"{_CONTENT} icon_emoji icon_url thread_ts username"
+_PAGING = "cursor include_all_metadata inclusive latest limit oldest"
+
+METHODS = {
+    "apps.connections.open": Method(open_connection, token="app"),
+    "auth.test": Method(identify),
+    "chat.delete": Method(delete_message, "chat:write", "channel ts", "as_user"),
+    "chat.postEphemeral": Method(post_ephemeral, "chat:write", "channel user", _POSTING),
+    "chat.postMessage": Method(
+        post_message,
+        "chat:write",
+        "channel",
+        f"{_POSTING} current_draft_last_updated_ts mrkdwn reply_broadcast unfurl_links unfurl_media",
+    ),
+    "chat.update": Method(
+        update_message,
+        "chat:write",
+        "channel ts",
+        f"{_CONTENT} file_ids reply_broadcast unfurled_attachments",
+    ),
+    "conversations.history": Method(list_history, None, "channel", _PAGING),
+    "conversations.replies": Method(list_replies, None, "channel ts", _PAGING),
+    "usergroups.users.list": Method(
+        list_group_members, "usergroups:read", "usergroup", "include_disabled team_id"
+    ),
+}
+
+
+def require_scope(directory: Directory, scope: str) -> None:
+    if scope not in directory.scopes:
+        raise Refusal("missing_scope", f"the manifest lacks the scope {scope}")
+
+
+def thread_root(history: History, channel: str, args: Json) -> Message | None:
+    if not (ts := args.get("thread_ts")):
+        return None
+    if not isinstance(ts, str) or not (root := history.root_of(channel, ts)):
+        raise Refusal("cannot_reply_to_message", f"{channel} has no message {ts!r}")
+    return root
+
+
+def _destination(directory: Directory, name: str) -> str:
+    """Only the posting methods take a person or a channel's name in place of a channel's id."""
+    if name in directory.people:
+        return directory.dm(name)
+    named = (c.id for c in directory.channels.values() if c.kind != "im" and c.name == name.removeprefix("#"))
+    return next(named, name)
+
+
+def _visible(state: State, channel_id: str) -> Channel:
+    channel = state.directory.channels.get(channel_id)
+    if not channel or (channel.private and not channel.has_bot):
+        raise Refusal("channel_not_found", f"the app can see no channel {channel_id}")
+    return channel
+
+
+def _joined(state: State, channel_id: str) -> Channel:
+    if not (channel := _visible(state, channel_id)).has_bot:
+        raise Refusal("not_in_channel", f"the app is not in #{channel.name}")
+    return channel
+
+
+def _readable(state: State, channel_id: str) -> Channel:
+    channel = _joined(state, channel_id)
+    require_scope(state.directory, f"{channel.family}:history")
+    return channel
+
+
+def _own_message(state: State, args: Json, *, otherwise: str) -> Message:
+    if not (message := state.history.find(_visible(state, args["channel"]).id, args["ts"])):
+        raise Refusal("message_not_found", f"{args['channel']} has no message {args['ts']}")
+    if not message.from_bot:
+        raise Refusal(otherwise, "the message is not the app's own")
+    return message
+
+
+def _in_range(messages: list[Message], args: Json) -> list[Message]:
+    oldest, latest = _bound(args, "oldest", "0"), _bound(args, "latest", "Infinity")
+    ends = (oldest, latest) if is_set(args, "inclusive") else ()
+    return [m for m in messages if oldest < Decimal(m.ts) < latest or Decimal(m.ts) in ends]
+
+
+def _bound(args: Json, name: str, default: str) -> Decimal:
+    try:
+        return abs(Decimal(str(args.get(name) or default))).max(0)
+    except InvalidOperation:
+        raise Refusal(f"invalid_ts_{name}", f"{name} is not a timestamp") from None
+
+
+def _page(state: State, messages: list[Message], args: Json) -> Json:
+    if not (limit := str(args.get("limit") or 100)).isdecimal():
+        raise Refusal("invalid_arguments", "limit must be a whole number")
+    cursors = [base64.b64encode(f"next_ts:{message.ts}".encode()).decode() for message in messages]
+    if (cursor := args.get("cursor")) and cursor not in cursors:
+        raise Refusal("invalid_cursor", "the cursor is not one that this listing gave")
+    start = cursors.index(cursor) if cursor else 0
+    end = start + min(int(limit) or 100, 1000)
+    more = end < len(messages)
+    page = {"messages": [_listed(state, message, args) for message in messages[start:end]], "has_more": more}
+    return page | present(response_metadata=more and {"next_cursor": cursors[end]})
+
+
+def _listed(state: State, message: Message, args: Json) -> Json:
+    listed = message.as_json()
+    if replies := state.history.stored(message.channel, message.ts):
+        listed |= {"thread_ts": message.ts, "reply_count": len(replies), "latest_reply": replies[-1].ts}
+    if message.metadata and not is_set(args, "include_all_metadata"):
+        listed["metadata"] = {"event_type": message.metadata["event_type"]}
+    return listed
