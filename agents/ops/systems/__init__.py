@@ -1,0 +1,5 @@
+"""Every kind of system that Handrail knows."""
+
+from agents.ops.systems.kubernetes import KUBERNETES
+
+SYSTEMS = (KUBERNETES,)

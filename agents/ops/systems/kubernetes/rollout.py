@@ -1,0 +1,70 @@
+"""How far a Deployment's rollout has come."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from agents.ops.systems.kubernetes.objects import Deployment, Pod, ReplicaSet, counted
+
+
+class Rollout(NamedTuple):
+    progress: Literal["underway", "healthy", "failing"]
+    ready: str
+    """`0 of 3 ready`"""
+    detail: str = ""
+    """`CrashLoopBackOff (Error, exit code 1)`"""
+
+    @property
+    def summary(self) -> str:
+        return f"{self.ready}, {self.detail}" if self.detail else self.ready
+
+
+def rollout(deployment: Deployment, replica_sets: Sequence[ReplicaSet], pods: Sequence[Pod]) -> Rollout:
+    """`replica_sets` are the Deployment's own. Of `pods`, only those of its present template count."""
+    ready = f"{deployment.ready} of {deployment.replicas} ready"
+    if not deployment.observed:
+        return Rollout("underway", ready, "waiting for the controller")
+    awaited = _awaited(deployment)
+    if not awaited:
+        return Rollout("healthy", ready)
+    template = deployment.template
+    for newest in (each for each in replica_sets if each.template == template):
+        if cause := _crash(newest, pods) or _missed_deadline(deployment, newest):
+            return Rollout("failing", ready, cause)
+    return Rollout("underway", ready, "paused" if deployment.paused else _obstacle(deployment) or awaited)
+
+
+def _awaited(deployment: Deployment) -> str:
+    """What `kubectl rollout status` would wait for, and also for surplus pods to go after scaling down."""
+    updated = deployment.status.get("updatedReplicas", 0)
+    if updated < deployment.replicas:
+        return f"{updated} updated"
+    if surplus := deployment.status.get("replicas", 0) - deployment.replicas:
+        return f"{counted(surplus, 'old pod')} still to stop"
+    if (available := deployment.status.get("availableReplicas", 0)) < updated:
+        return f"{available} available"
+    return ""
+
+
+def _crash(newest: ReplicaSet, pods: Sequence[Pod]) -> str:
+    for pod in pods:
+        if pod.owner.get("uid") != newest.uid or pod.deleting:
+            continue
+        # One exit can be bad luck. A container that is kept waiting, or has exited before, is not.
+        if (container := pod.troubled) and (container.waiting or container.restarts):
+            told = container.waiting and container.last_exit
+            return f"{container.trouble} ({container.last_exit})" if told else container.trouble
+    return ""
+
+
+def _missed_deadline(deployment: Deployment, newest: ReplicaSet) -> str:
+    # The condition outlives the rollout that earned it. Its message says whose it is.
+    condition = deployment.condition("Progressing")
+    message = condition.get("message", "")
+    if condition.get("reason") == "ProgressDeadlineExceeded" and f'"{newest.name}"' in message:
+        return ", ".join(filter(None, ("ProgressDeadlineExceeded", _obstacle(deployment))))
+    return ""
+
+
+def _obstacle(deployment: Deployment) -> str:
+    """Set when a quota or a policy keeps pods from being made."""
+    return str(deployment.condition("ReplicaFailure").get("reason", ""))
