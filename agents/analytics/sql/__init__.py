@@ -1,0 +1,1 @@
+"""Reading SQL, and deciding whether it may run."""

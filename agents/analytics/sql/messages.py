@@ -1,0 +1,94 @@
+"""Telling a message that is SQL from one that only starts with the same word.
+
+This goes by shape and does not parse: it runs on every message, and SQL with a typing error is still SQL.
+It grants nothing, since whatever it lets through goes to the guard.
+"""
+
+import re
+
+from agents.analytics.catalog import Catalog
+
+_FENCE = re.compile(r"```(?:(?P<tag>(?:google)?sql|bigquery)\s)?(?P<body>(?:(?!```).)*)```", re.I | re.S)
+_INLINE_CODE = re.compile(r"`([^`]*\s[^`]*)`")
+_COMMENT_OR_QUOTED = re.compile(
+    r"""(?P<comment>(?:--|\#)[^\n]*|/\*.*?(?:\*/|\Z))|'(?:[^'\\\n]|\\.)*'|"(?:[^"\\\n]|\\.)*"|`[^`\n]*`""",
+    re.S,
+)
+_START = 2000
+
+_NAME = r"[\w.`*-]+"
+_PATH = r"(?:`|[a-z_][\w-]*\.[a-z_`])[\w.`*-]*"
+_END = r" ?(?:;|$)"
+_ALIAS = r"(?: (?:as )?\w+)?"
+_CLAUSE = rf"(?:{_END}| ?[,)]| (?:where|(?:group|order) by|limit|union|qualify|having|(?:\w+ )?join)\b)"
+_OBJECT = r"(?:table|view|schema|database|function|procedure|model|index|macro|secret)"
+_STATEMENT = re.compile(
+    "|".join(
+        (
+            rf"[( ]*select\b.*\bfrom (?:{_PATH}|\w+\(|\( ?select\b|unnest \()",
+            r"[( ]*select ?(?:distinct |all )?(?:\*|@|\[|\(+ ?select\b|[\w.]+\((?!s\))|case when\b)",
+            rf"[( ]*select (?:-?[\d.]+|''|true|false|null|current_\w+)(?:{_END}| ?[-+*/,|=<>)]| as | union )",
+            r"[( ]*select (?:date|timestamp|datetime|numeric|json) ''",
+            rf"select .*\bfrom \w+{_ALIAS} (?:where [\w.()]+ ?[=<>!]|(?:group|order) by [\w.]+{_CLAUSE})",
+            r"[( ]*with (?:recursive )?[\w`]+ ?(?:\([\w, ]+\) )?as ?\(",
+            rf"from {_NAME}{_ALIAS} ?\|>",
+            rf"insert (?:into )?{_NAME} ?(?:\(|values ?\(|select\b)",
+            rf"update {_NAME}{_ALIAS} set {_NAME} ?=",
+            rf"delete (?:from {_NAME}|{_PATH})(?:{_END}|{_ALIAS} where\b)",
+            rf"merge (?:into )?{_NAME}{_ALIAS} using\b.* on\b.* when\b",
+            rf"(?:create|drop|undrop|alter|truncate) (?:or replace )?(?:(?:temp\w*|external|materialized) )?"
+            rf"{_OBJECT} (?:if (?:not )?exists )?(?:{_PATH}|\w+(?:{_END}| ?\(| as (?:select|with|\()"
+            rf"| (?:cascade|add column|drop column|rename to|set options)\b))",
+            rf"truncate {_PATH}{_END}",
+            rf"(?:grant|revoke) .* on {_OBJECT} {_NAME} (?:to|from)\b",
+            r"export data (?:options|with)\b|load data (?:into|overwrite)\b|execute immediate\b",
+            rf"call {_NAME}\(|declare \w+ .*;|set [\w@]+ ?=|begin\b.*;.*\b(?:end|commit)\b",
+            rf"copy {_NAME} (?:to|from) ''|attach (?:database )?''",
+        )
+    ),
+    re.I,
+)
+_SIMPLE_SELECT = re.compile(rf"select (?:distinct )?(\w+(?: ?, ?\w+)*) from (\w+){_CLAUSE}", re.I)
+
+
+def unfenced(text: str) -> str:
+    """The code, when the whole text is one Markdown fence or code span. Otherwise the text as it is."""
+    if fence := _FENCE.fullmatch(text.strip()):
+        return fence["body"].strip()
+    if span := _INLINE_CODE.fullmatch(text.strip()):
+        return span[1].strip()
+    return text
+
+
+def as_sql(message: str, catalog: Catalog) -> str | None:
+    """The SQL, if the message is SQL and nothing else."""
+    sql = unfenced(message).strip()
+    if (fence := _FENCE.fullmatch(message.strip())) and fence["tag"]:
+        return sql
+    outline = " ".join(_COMMENT_OR_QUOTED.sub(_blank, sql).split())
+    if _has_prose(outline):
+        return None
+    return sql if _STATEMENT.match(outline[:_START]) or _names_real_columns(outline, catalog) else None
+
+
+def _blank(match: re.Match[str]) -> str:
+    return " " if match["comment"] else "`" if match[0].startswith("`") else "''"
+
+
+def _has_prose(outline: str) -> bool:
+    """Outside quotes, SQL asks no question, and has Hangul only as the name of a column."""
+    if outline.endswith("?") and not re.search(r"[=<>] ?\?$", outline):
+        return True
+    aliases = set(re.findall(r"\bas (\w+)", outline, re.I))
+    return any(re.search("[가-힣]", word) and word not in aliases for word in re.findall(r"\w+", outline))
+
+
+def _names_real_columns(outline: str, catalog: Catalog) -> bool:
+    """`select name from people` and `select people from Seoul` have one shape; the names tell them apart."""
+    if not (found := _SIMPLE_SELECT.match(outline)):
+        return False
+    if outline.startswith("SELECT") and not outline.isupper():
+        return True
+    table = catalog.find(found[2])
+    named = re.findall(r"\w+", found[1].lower())
+    return table is not None and any(column.name.lower() in named for column in table.columns)

@@ -1,0 +1,154 @@
+"""From text to the syntax tree of one query, in bounded time."""
+
+from collections.abc import Callable
+from itertools import accumulate
+from typing import Any
+
+from sqlglot import exp
+from sqlglot.dialects.bigquery import BigQuery
+from sqlglot.errors import ParseError, TokenError
+from sqlglot.parsers.bigquery import BigQueryParser
+from sqlglot.tokens import Token, TokenType
+
+from agents.errors import Mistake, Refused
+
+MAX_BYTES = 100_000
+MAX_DEPTH = 32
+TOO_COMPLEX = "The query is nested too deeply to check. Flatten it, for example with WITH."
+READ_ONLY = "Only a query that reads can run here"
+
+_STATEMENT_WORDS = frozenset(
+    """ALTER ANALYZE ASSERT ATTACH BEGIN CALL CHECKPOINT COMMENT COMMIT COPY CREATE DECLARE DELETE DESCRIBE
+    DETACH DROP EXECUTE EXPLAIN EXPORT FOR FORCE GRANT IF IMPORT INSERT INSTALL LOAD LOOP MERGE PRAGMA
+    PREPARE RAISE REPEAT RESET REVOKE ROLLBACK SET SHOW SUMMARIZE TRUNCATE UNDROP UPDATE USE VACUUM
+    WHILE""".split()  # noqa: SIM905
+)
+_NESTING = {TokenType.L_PAREN: 1, TokenType.L_BRACKET: 1, TokenType.R_PAREN: -1, TokenType.R_BRACKET: -1}
+_PipeOperator = Callable[[Any, exp.Select], Any]
+
+
+def tokenize(sql: str) -> list[Token]:
+    """The tokens of the one statement, without its semicolons."""
+    if len(sql.encode(errors="replace")) > MAX_BYTES:
+        raise Refused(f"The query is longer than {MAX_BYTES // 1000} kB. Shorten it.")
+    if not "".join(sql.split()).isprintable() and (odd := _unreadable(sql)) is not None:
+        raise Mistake(f"The query has an invalid character {_at(sql, odd)}. Remove it.")
+    tokenizer = BigQuery().tokenizer()
+    try:
+        tokens = tokenizer.tokenize(sql)
+    except TokenError:
+        rest = sql[tokenizer.tokens[-1].end + 1 :] if tokenizer.tokens else sql
+        where = _at(sql, len(sql) - len(rest.lstrip()))
+        raise Mistake(f"Syntax error {where}: a quote or comment is not closed, or is malformed.") from None
+    while tokens and tokens[-1].token_type is TokenType.SEMICOLON:
+        tokens.pop()
+    if not tokens:
+        raise Mistake("There is no query to run.")
+    if (word := tokens[0].text.upper().partition(" ")[0]) in _STATEMENT_WORDS:
+        raise Refused(f"{READ_ONLY}, and {word} is not one. Nothing was changed.")
+    if any(token.token_type is TokenType.SEMICOLON for token in tokens):
+        raise Refused("Only one query can run at a time. Send each statement alone, or join them with WITH.")
+    if max(accumulate(_NESTING.get(token.token_type, 0) for token in tokens)) > MAX_DEPTH:
+        raise Refused(TOO_COMPLEX)
+    return tokens
+
+
+def parse(sql: str, tokens: list[Token]) -> exp.Expr:
+    # The parser backtracks, on some nestings exponentially. Counting the nodes that it builds bounds that.
+    parser = _Parser(dialect=BigQuery(), max_nodes=2000 + 5 * len(tokens))
+    try:
+        tree = parser.parse(tokens, sql)[0]
+    except RecursionError:
+        raise Refused(TOO_COMPLEX) from None
+    except ParseError as error:
+        if parser.exhausted:
+            raise Refused(TOO_COMPLEX) from None
+        raise Mistake(_syntax_error(error)) from None
+    except (AssertionError, AttributeError, LookupError, TokenError, TypeError, ValueError):
+        # sqlglot raises these for some malformed calls, such as a function without its arguments.
+        raise Mistake(f"Syntax error {_at(sql, parser.offset)}. Check the arguments before it.") from None
+    if tree is None:
+        raise Mistake("There is no query to run.")
+    return tree
+
+
+def _unreadable(sql: str) -> int | None:
+    return next((i for i, char in enumerate(sql) if char == "\0" or "\ud800" <= char <= "\udfff"), None)
+
+
+def _at(sql: str, offset: int) -> str:
+    before = sql[:offset].split("\n")
+    return f"at line {len(before)}, column {len(before[-1]) + 1}"
+
+
+def _syntax_error(error: ParseError) -> str:
+    if not error.errors:
+        return "Syntax error: the query cannot be read as BigQuery SQL."
+    first = error.errors[0]
+    near = " ".join(first["highlight"].split())[:40]
+    column = max(first["col"] - len(first["highlight"]) + 1, 1)
+    cause = first["description"].partition(" but got")[0].rstrip(".")
+    hint = "" if "<" in cause or cause.startswith("Invalid expression") else f": {cause[:100]}"
+    return f"Syntax error at line {first['line']}, column {column}, near `{near}`{hint}."
+
+
+def _as_input(query: exp.Select) -> exp.Select:
+    """sqlglot folds a pipe operator into the query before it, which can overwrite that query's clauses.
+
+    A table in a lost clause would escape the guard, so such a query becomes a subquery first.
+    """
+    plain = all(isinstance(item, exp.Star) and not any(item.args.values()) for item in query.expressions)
+    clauses = {name for name, value in query.args.items() if value}
+    if plain and clauses <= {"expressions", "from_", "joins", "where", "with_"}:
+        return query
+    ctes = query.args.get("with_")
+    query.set("with_", None)
+    return exp.Select(expressions=[exp.Star()], from_=exp.From(this=exp.Subquery(this=query)), with_=ctes)
+
+
+def _isolated(operator: _PipeOperator) -> _PipeOperator:
+    return lambda parser, query: operator(parser, _as_input(query))
+
+
+class _Parser(BigQueryParser):
+    PIPE_SYNTAX_TRANSFORM_PARSERS = {
+        name: _isolated(operator)
+        for name, operator in {
+            **BigQueryParser.PIPE_SYNTAX_TRANSFORM_PARSERS,
+            "SET": lambda parser, query: parser.pipe_set(query),
+            "DROP": lambda parser, query: parser.pipe_drop(query),
+        }.items()
+    }
+
+    @property
+    def exhausted(self) -> bool:
+        return self._node_count > self.max_nodes
+
+    @property
+    def offset(self) -> int:
+        return self._prev.start
+
+    def pipe_set(self, query: exp.Select) -> exp.Select:
+        self._advance()
+        changes = self._parse_csv(self._pipe_assignment)
+        return query.select(exp.Star(replace=changes), append=False, copy=False)
+
+    def pipe_drop(self, query: exp.Select) -> exp.Select:
+        self._advance()
+        return query.select(exp.Star(except_=self._parse_csv(self._parse_column)), append=False, copy=False)
+
+    def _pipe_assignment(self) -> exp.Alias:
+        name = self._parse_id_var()
+        if not self._match(TokenType.EQ):
+            self.raise_error("Expecting =")
+        return self.expression(exp.Alias(this=self._parse_disjunction(), alias=name))
+
+    def _parse_pipe_syntax_join(self, query: exp.Query) -> exp.Query | None:
+        return super()._parse_pipe_syntax_join(_as_input(query) if isinstance(query, exp.Select) else query)
+
+    def _implicit_unnests_to_explicit(self, this: Any) -> Any:
+        # sqlglot takes `alias.name` for an array even inside one pair of backticks, where it is a table.
+        return this
+
+    def _warn_unsupported(self) -> None:
+        self.raise_error("Unsupported syntax")
