@@ -61,9 +61,6 @@ def _shape_faults(blocks: list[Json]) -> Iterator[str]:
         MessageBlocks.model_validate({"blocks": blocks})
     except ValidationError as error:
         yield from (f"{fault['msg']} [at /{'/'.join(map(str, fault['loc']))}]" for fault in error.errors())
-    for index, block in enumerate(blocks):
-        if block["type"] == "task_card" and block["status"] == "pending":
-            yield f"a task can be pending only inside a plan [at /blocks/{index}]"
 
 
 def _sdk_faults(blocks: list[Json]) -> Iterator[str]:

@@ -1,0 +1,56 @@
+/** Builds an element. Strings among the children become text nodes, so nothing is ever read as HTML. */
+export function el(tag, attributes = {}, ...children) {
+  const node = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (typeof value === "function") node.addEventListener(name.slice("on".length), value);
+    else if (value != null && value !== false) node.setAttribute(name, value);
+  }
+  node.append(...children.flat(Infinity).filter(Boolean));
+  return node;
+}
+
+export const byId = (id) => document.getElementById(id);
+
+const keys = new WeakMap();
+
+/**
+ * Makes `parent` hold one child for each item, and returns them. A child whose key is still wanted
+ * stays where it is, and so keeps its focus, selection and scroll position.
+ */
+export function reconcile(parent, items, keyOf, create) {
+  const existing = new Map([...parent.children].map((child) => [keys.get(child), child]));
+  const wanted = items.map((item, index) => {
+    const key = keyOf(item, index);
+    const child = existing.get(key) ?? create(item);
+    existing.delete(key);
+    keys.set(child, key);
+    return child;
+  });
+  for (const child of existing.values()) child.remove();
+  wanted.forEach((child, index) => {
+    if (parent.children[index] !== child) parent.insertBefore(child, parent.children[index] ?? null);
+  });
+  return wanted;
+}
+
+/** Keeps a scroller at its end until the reader scrolls up. Returns a function that goes back to the end. */
+export function stickToBottom(scroller) {
+  let stuck = true;
+  let lastTop = 0;
+  const follow = () => {
+    if (stuck) scroller.scrollTop = scroller.scrollHeight;
+    lastTop = scroller.scrollTop;
+  };
+  scroller.addEventListener("scroll", () => {
+    if (scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight < 24) stuck = true;
+    else if (scroller.scrollTop < lastTop) stuck = false;
+    lastTop = scroller.scrollTop;
+  });
+  const observer = new ResizeObserver(follow);
+  observer.observe(scroller);
+  observer.observe(scroller.firstElementChild);
+  return () => {
+    stuck = true;
+    follow();
+  };
+}
