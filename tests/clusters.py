@@ -131,6 +131,24 @@ class Driver:
         else:
             await self._until_handrail_gets(403, f"{self._path(resource, 'none')}?dryRun=All", verb.upper())
 
+    async def enforce(self, expression, message):
+        """Adds an admission policy for this namespace's Deployments. Only the real server has these."""
+        rule = {
+            "apiGroups": ["apps"],
+            "apiVersions": ["v1"],
+            "operations": ["UPDATE"],
+            "resources": ["deployments"],
+        }
+        here = {"matchLabels": {"kubernetes.io/metadata.name": self.namespace}}
+        policy = {
+            "matchConstraints": {"resourceRules": [rule], "namespaceSelector": here},
+            "validations": [{"expression": expression, "message": message}],
+        }
+        bound = {"policyName": self.namespace, "validationActions": ["Deny"]}
+        for kind, spec in (("policies", policy), ("policybindings", bound)):
+            path = f"/apis/admissionregistration.k8s.io/v1/validatingadmission{kind}"
+            await self._request("POST", path, json={"metadata": {"name": self.namespace}, "spec": spec})
+
     @contextlib.asynccontextmanager
     async def cluster_wide_role(self):
         await self.create("clusterroles", {"metadata": {"name": self.namespace}, "rules": RBAC_RULES})

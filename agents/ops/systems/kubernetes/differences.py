@@ -87,7 +87,8 @@ def _is_secret(path: FieldPath, value: Any) -> bool:
     if isinstance(value, list):
         line = " ".join(map(str, value))
         return _looks_secret(line) or any(map(names_a_secret, re.findall(r"(?<!\S)-[\w.-]+", line)))
-    if not isinstance(value, str):
+    # `auth-token:1.2` reads like a credential, but an image is the last thing that a preview may hide.
+    if not isinstance(value, str) or (path[-1] == "image" and path[1] == "spec"):
         return False
     # Only a name that someone chose says anything: the API's own `secretName` is just a reference.
     name = path[-2] if path[-1] == "value" else path[-1] if path[-2] in _FREE_FORM else ""
@@ -101,6 +102,8 @@ def _looks_secret(text: str) -> bool:
 def _text(value: Any) -> str:
     if value is None:
         return ABSENT
+    if value == {}:
+        return "(present)"
     if isinstance(value, str) and value and value.isprintable():
         return value
     return json.dumps(value, ensure_ascii=False)

@@ -26,6 +26,9 @@ def rollout(deployment: Deployment, replica_sets: Sequence[ReplicaSet], pods: Se
     awaited = _awaited(deployment)
     if not awaited:
         return Rollout("healthy", ready)
+    # Pods that are about to be scaled away may crash all they like.
+    if deployment.status.get("updatedReplicas", 0) > deployment.replicas:
+        return Rollout("underway", ready, awaited)
     template = deployment.template
     for newest in (each for each in replica_sets if each.template == template):
         if cause := _crash(newest, pods) or _missed_deadline(deployment, newest):

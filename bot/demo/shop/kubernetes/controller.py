@@ -19,6 +19,14 @@ def reconcile(store: Store) -> None:
         _Rollout(store, _draft(deployment)).advance()
 
 
+def resize(store: Store, deployment: Json, replica_set: Json, size: int) -> None:
+    before, replica_set["spec"]["replicas"] = replica_set["spec"]["replicas"], size
+    if size != before:
+        change = f"{'up' if size > before else 'down'} replica set {replica_set['metadata']['name']}"
+        message = f"Scaled {change} from {before} to {size}"
+        store.record(deployment, "Normal", "ScalingReplicaSet", message)
+
+
 class _Rollout:
     def __init__(self, store: Store, deployment: Json) -> None:
         self.store = store
@@ -92,11 +100,7 @@ class _Rollout:
             spare -= leaving
 
     def _resize(self, replica_set: Json, size: int) -> None:
-        before, replica_set["spec"]["replicas"] = replica_set["spec"]["replicas"], size
-        if size != before:
-            change = f"{'up' if size > before else 'down'} replica set {replica_set['metadata']['name']}"
-            message = f"Scaled {change} from {before} to {size}"
-            self.store.record(self.deployment, "Normal", "ScalingReplicaSet", message)
+        resize(self.store, self.deployment, replica_set, size)
 
     def _keep_pods(self, replica_set: Json) -> None:
         size, template = replica_set["spec"]["replicas"], replica_set["spec"]["template"]

@@ -104,7 +104,5 @@ class Kubelet:
 
 def _restarts(age: timedelta) -> int:
     """The wait between restarts doubles from ten seconds up to five minutes."""
-    restarts, wait, left = 1, 10, age.total_seconds()
-    while left >= wait:
-        restarts, wait, left = restarts + 1, min(2 * wait, 300), left - wait
-    return restarts
+    seconds = int(age.total_seconds())
+    return 1 + sum(seconds >= due for due in (10, 30, 70, 150)) + max(0, seconds - 10) // 300

@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 
 from agents.ops.systems.kubernetes import RBAC_RULES
 from bot.demo.shop.kubernetes import SimulatedCluster
+from bot.demo.shop.kubernetes.controller import resize
 from bot.demo.shop.kubernetes.server import HANDRAIL
 from bot.demo.shop.kubernetes.store import Json
 
@@ -53,7 +54,7 @@ def set_scene(cluster: SimulatedCluster) -> None:
     # The bad release passed its readiness check and crashed on its first order, so the old pods are gone.
     for replica_set in copy.deepcopy(store.owned_by(_checkout(cluster), "replicasets")):
         broken = replica_set["spec"]["template"]["spec"]["containers"][0]["image"] == BROKEN_IMAGE
-        replica_set["spec"]["replicas"] = 3 if broken else 0
+        resize(store, _checkout(cluster), replica_set, 3 if broken else 0)
         store.save("replicasets", replica_set)
     _settle(cluster)
     store.ago = timedelta()

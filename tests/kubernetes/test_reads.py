@@ -1,0 +1,125 @@
+import pytest
+
+from agents.errors import Mistake, Refused
+from agents.ops.systems.kubernetes import api, reads
+from agents.ops.systems.kubernetes.reads import deployments, events, history, logs, pods
+from tests.kubernetes.support import column
+
+
+async def test_the_worst_comes_first(cluster, k8s):
+    await cluster.deploy("api", "api:1", replicas=1)
+    await cluster.deploy("web", "web:crash", replicas=2)
+    listed = await deployments(k8s)
+    assert listed.summary == "2 deployments, 1 not healthy"
+    assert listed.shown.rows == (
+        (f"{cluster.namespace}/web", "0/2", "CrashLoopBackOff (Error, exit code 1)", 1, "web:crash"),
+        (f"{cluster.namespace}/api", "1/1", "healthy", 1, "api:1"),
+    )
+    for everything in ("", cluster.namespace, f"{cluster.namespace}/"):
+        assert column(await pods(k8s, everything), "status") == [*["CrashLoopBackOff"] * 2, "Running"]
+    [pod] = column(await pods(k8s, "api"), "pod")
+    assert column(await pods(k8s, pod), "pod") == [pod]
+    assert (await logs(k8s, "web")).facts["status"] == "CrashLoopBackOff"
+    assert (await logs(k8s, pod)).facts["container"] == "api"
+    assert await cluster.reads_of_secrets() == []
+
+
+async def test_a_long_list_is_paged_and_cut_with_its_exact_total(cluster, k8s, monkeypatch):
+    monkeypatch.setattr(api, "PAGE_SIZE", 2)
+    monkeypatch.setattr(reads, "MAX_ROWS", 3)
+    await cluster.deploy("api", "api:1", replicas=6)
+    await cluster.deploy("web", "web:crash", replicas=1)
+    listed = await pods(k8s)
+    assert listed.shown.total_rows == 7
+    assert column(listed, "status") == ["CrashLoopBackOff", "Running", "Running"]
+
+
+async def test_a_deployments_events_include_its_pods_and_not_its_namesakes(cluster, k8s):
+    for name in ("web", "web-admin"):
+        await cluster.deploy(name, "web:1", replicas=1)
+        [pod] = await cluster.items("pods", name)
+        about = {"kind": "Pod", "namespace": cluster.namespace, "name": pod["metadata"]["name"]}
+        event = {
+            "metadata": {"name": name},
+            "involvedObject": about,
+            "type": "Warning",
+            "message": f"of {name}",
+        }
+        await cluster.create("events", event)
+    listed = await events(k8s, "web")
+    assert column(listed, "message")[0] == "of web"
+    assert "web-admin" not in str(listed.shown.rows)
+    assert "of web-admin" in column(await events(k8s, about["name"]), "message")
+    assert (await events(k8s)).summary.endswith("2 warnings")
+
+
+async def test_a_bare_name_must_be_unique_among_the_allowed_namespaces(cluster, k8s, connect):
+    other = await cluster.neighbour()
+    await cluster.deploy("web", "web:1", replicas=0)
+    await other.deploy("web", "web:2", replicas=0)
+    assert column(await history(k8s, "web"), "image") == ["web:1"]
+    both = connect(cluster.settings | {"namespaces": [cluster.namespace, other.namespace]})
+    with pytest.raises(Mistake, match=f"web is in 2 namespaces.*{other.namespace}/web"):
+        await history(both, "web")
+    for tool in (pods, events, logs, history):
+        with pytest.raises(Refused, match="is not allowed"):
+            await tool(k8s, f"{other.namespace}/web")
+    with pytest.raises(Refused, match="is not allowed"):
+        await deployments(k8s, other.namespace)
+    with pytest.raises(Mistake, match="There is no"):
+        await pods(k8s, other.namespace)
+
+
+async def test_with_no_allowed_list_every_namespace_is_read(cluster, connect):
+    k8s = connect({"kubeconfig": cluster.kubeconfig})
+    await cluster.deploy(f"{cluster.namespace}-web", "web:1", replicas=1)
+    with pytest.raises(Refused, match=r"may not list deployments in all namespaces.*`namespaces`"):
+        await deployments(k8s)
+    async with cluster.cluster_wide_role():
+        assert (await pods(k8s, f"{cluster.namespace}-web")).summary == "1 pod"
+        assert (await pods(k8s, cluster.namespace)).summary == "1 pod"
+
+
+async def test_a_wrong_name_gets_the_nearest_and_a_malformed_one_is_never_sent(cluster, k8s):
+    await cluster.deploy("checkout", "checkout:1", replicas=0)
+    for tool in (pods, events, logs, history):
+        with pytest.raises(Mistake, match="Did you mean checkout"):
+            await tool(k8s, f"{cluster.namespace}/chekout")
+    with pytest.raises(Mistake, match="has no pods"):
+        await logs(k8s, "checkout")
+    for name in (
+        "../secrets",
+        f"{cluster.namespace}/../secrets/x",
+        "a?watch=1",
+        "a,b=c",
+        "a%2Fb",
+        "a\nb",
+        "é",
+    ):
+        for tool in (deployments, pods, logs, history):
+            with pytest.raises(Mistake, match="That is not a"):
+                await tool(k8s, name)
+    assert await cluster.reads_of_secrets() == []
+
+
+async def test_the_audit_log_would_show_a_request_for_secrets(cluster, k8s):
+    await k8s.api.http.get(f"/api/v1/namespaces/{cluster.namespace}/secrets")
+    assert len(await cluster.reads_of_secrets()) == 1
+
+
+async def test_a_log_is_cut_to_its_newest_whole_lines(simulation, simulated_cluster, connect):
+    k8s = connect(simulated_cluster.settings)
+    await simulated_cluster.deploy("web", "web:1")
+    written = [f"{number} {'한' * 100}" for number in range(1000)]
+    simulation.kubelet.log_of = lambda image, until: written
+    assert (await logs(k8s, "web", lines=2)).shown.text.splitlines() == written[-2:]
+    read = await logs(k8s, "web", lines=10**9)
+    kept = read.shown.text.splitlines()
+    assert kept == written[-len(kept) :]
+    assert len(read.shown.text.encode()) <= reads.MAX_LOG_BYTES
+    assert f"{500 - len(kept)} older left out" in read.summary
+
+    written[:] = [f"{'x' * 975} postgres://app:hunter2hunter2@db"]
+    assert "hunter" not in (await logs(k8s, "web")).shown.text
+    with pytest.raises(Refused, match="previous terminated container"):
+        await logs(k8s, "web", previous=True)
