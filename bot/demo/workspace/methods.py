@@ -2,7 +2,7 @@
 
 import base64
 from collections.abc import Callable
-from decimal import Decimal, InvalidOperation
+from decimal import Decimal
 from typing import NamedTuple
 
 from bot.demo.workspace.content import content_of, is_set
@@ -65,7 +65,7 @@ def delete_message(state: State, args: Json) -> Json:
 
 
 def list_replies(state: State, args: Json) -> Json:
-    channel = _readable(state, args["channel"])
+    channel = _readable(state, args["channel"], outsider="channel_not_found")
     if not (root := state.history.root_of(channel.id, args["ts"])):
         raise Refusal("thread_not_found", f"{channel.id} has no message {args['ts']}")
     # The root comes first whatever the time range.
@@ -73,7 +73,7 @@ def list_replies(state: State, args: Json) -> Json:
 
 
 def list_history(state: State, args: Json) -> Json:
-    channel = _readable(state, args["channel"])
+    channel = _readable(state, args["channel"], outsider="not_in_channel")
     return _page(state, _in_range(state.history.stored(channel.id), args)[::-1], args)
 
 
@@ -140,14 +140,14 @@ def _visible(state: State, channel_id: str) -> Channel:
     return channel
 
 
-def _joined(state: State, channel_id: str) -> Channel:
+def _joined(state: State, channel_id: str, outsider: str = "not_in_channel") -> Channel:
     if not (channel := _visible(state, channel_id)).has_bot:
-        raise Refusal("not_in_channel", f"the app is not in #{channel.name}")
+        raise Refusal(outsider, f"the app is not in #{channel.name}")
     return channel
 
 
-def _readable(state: State, channel_id: str) -> Channel:
-    channel = _joined(state, channel_id)
+def _readable(state: State, channel_id: str, *, outsider: str) -> Channel:
+    channel = _joined(state, channel_id, outsider)
     require_scope(state.directory, f"{channel.family}:history")
     return channel
 
@@ -167,10 +167,11 @@ def _in_range(messages: list[Message], args: Json) -> list[Message]:
 
 
 def _bound(args: Json, name: str, default: str) -> Decimal:
-    try:
-        return abs(Decimal(str(args.get(name) or default))).max(0)
-    except InvalidOperation:
-        raise Refusal(f"invalid_ts_{name}", f"{name} is not a timestamp") from None
+    if not (given := str(args.get(name) or "")):
+        return Decimal(default)
+    if not given.replace(".", "", 1).isdecimal():
+        raise Refusal(f"invalid_ts_{name}", f"{name} is not a timestamp")
+    return Decimal(given)
 
 
 def _page(state: State, messages: list[Message], args: Json) -> Json:

@@ -51,7 +51,8 @@ class App {
     if (news.kind === "everything") this.#store.load(news);
     else this.#store.apply(news);
     byId("offline").hidden = true;
-    if (news.kind === "posted" && this.#answersAwaited(news.message)) this.#go({ thread: news.message.thread_ts });
+    if (news.kind === "posted" && this.#answersAwaited(news.message))
+      this.#go({ thread: news.message.thread_ts });
     else this.#draw();
   }
 
@@ -102,7 +103,8 @@ class App {
 
   #sendToThread(text) {
     const { channel, thread } = this.#store;
-    if (isCommand(text)) return "Slack does not run commands in threads. Reply in plain words, or use the channel.";
+    if (isCommand(text))
+      return "Slack does not run commands in threads. Reply in plain words, or use the channel.";
     this.thread.toBottom();
     return this.#act({ kind: "say", channel, thread, text }, thread);
   }
@@ -110,7 +112,13 @@ class App {
   #press(message, button, { block_id }) {
     if (button.confirm && !confirm(`${button.confirm.title.text}\n\n${button.confirm.text.text}`)) return;
     if (button.url && isSafeUrl(button.url)) open(button.url, "_blank", "noopener");
-    const click = { kind: "click", ts: message.ts, label: button.text.text, block_id, action_id: button.action_id };
+    const click = {
+      kind: "click",
+      ts: message.ts,
+      label: button.text.text,
+      block_id,
+      action_id: button.action_id,
+    };
     (message.thread_ts ? this.thread : this.channel).toBottom();
     this.#act(click, message.thread_ts ?? message.ts);
   }

@@ -74,19 +74,30 @@ function richText(block, view) {
 
 function inline(item, store) {
   switch (item.type) {
-    case "link": return link(item.url, item.text);
-    case "user": return mention("@", item.user_id, store);
-    case "usergroup": return mention("@", item.usergroup_id, store);
-    case "broadcast": return mention("@", item.range, store);
-    case "channel": return mention("#", item.channel_id, store);
-    case "date": return date(item.timestamp, item.format, item.fallback);
-    case "emoji": return emoji(item.name, item.unicode);
-    default: return item.text;
+    case "link":
+      return link(item.url, item.text);
+    case "user":
+      return mention("@", item.user_id, store);
+    case "usergroup":
+      return mention("@", item.usergroup_id, store);
+    case "broadcast":
+      return mention("@", item.range, store);
+    case "channel":
+      return mention("#", item.channel_id, store);
+    case "date":
+      return date(item.timestamp, item.format, item.fallback);
+    case "emoji":
+      return emoji(item.name, item.unicode);
+    default:
+      return item.text;
   }
 }
 
 function styled(node, style = {}) {
-  return Object.entries(STYLES).reduce((inner, [name, tag]) => (style[name] ? el(tag, {}, inner) : inner), node);
+  return Object.entries(STYLES).reduce(
+    (inner, [name, tag]) => (style[name] ? el(tag, {}, inner) : inner),
+    node,
+  );
 }
 
 function table(block, view) {
@@ -104,7 +115,11 @@ function table(block, view) {
     {},
     block.caption && el("caption", {}, block.caption),
     el("thead", {}, row(head, "th")),
-    el("tbody", {}, body.map((cells) => row(cells, "td"))),
+    el(
+      "tbody",
+      {},
+      body.map((cells) => row(cells, "td")),
+    ),
   );
   return el("div", { class: "table-frame", tabindex: 0 }, drawn);
 }

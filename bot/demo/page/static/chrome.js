@@ -5,7 +5,10 @@ import { avatar } from "./messages.js";
 export const titleOf = ({ direct, name }) => (direct ? `@${name}` : `#${name}`);
 
 export function drawSidebar(store, go) {
-  for (const [id, direct] of [["channels", false], ["direct", true]]) {
+  for (const [id, direct] of [
+    ["channels", false],
+    ["direct", true],
+  ]) {
     const channels = store.channels.filter((channel) => channel.direct === direct);
     const buttons = reconcile(byId(id), channels, JSON.stringify, (channel) => channelButton(channel, go));
     buttons.forEach((button, index) => {
@@ -22,7 +25,7 @@ export function drawSidebar(store, go) {
 
 function channelButton({ id, name, direct }, go) {
   const sigil = el("span", { class: "sigil", "aria-hidden": "true" }, direct ? "@" : "#");
-  return el("button", { type: "button", onclick: () => go({ channel: id }) }, sigil, name);
+  return el("button", { type: "button", onclick: () => go({ channel: id, thread: null }) }, sigil, name);
 }
 
 function personSwitch({ id, name, title }, store, go) {
@@ -34,7 +37,12 @@ function personSwitch({ id, name, title }, store, go) {
     "aria-describedby": `title-${id}`,
     onchange: () => go({ person: id }),
   });
-  const words = el("span", { class: "who" }, el("strong", {}, name), el("small", { id: `title-${id}` }, title));
+  const words = el(
+    "span",
+    { class: "who" },
+    el("strong", {}, name),
+    el("small", { id: `title-${id}` }, title),
+  );
   return el("label", { title }, radio, avatar(id, store), words);
 }
 
@@ -45,7 +53,9 @@ export function drawHeadings(store) {
   byId("note").textContent = workspace.note;
   byId("channel-name").textContent = byId("thread-place").textContent = title;
   byId("channel-topic").textContent = current.direct ? "Only you and the app see this" : current.topic;
-  byId("welcome-title").textContent = current.direct ? `Talk to ${workspace.bot.title}` : `Welcome to ${title}`;
+  byId("welcome-title").textContent = current.direct
+    ? `Talk to ${workspace.bot.title}`
+    : `Welcome to ${title}`;
   byId("welcome-text").textContent = howToAsk(current, workspace.bot);
   byId("channel").classList.toggle("empty", !store.visible().length);
 }
@@ -60,6 +70,11 @@ export function drawStarters(store, send) {
   const starters = store.workspace.starters.filter(({ channel }) => channel === store.channel);
   reconcile(byId("starters"), starters, JSON.stringify, ({ text, hint }) => {
     const attributes = { title: text, "aria-label": hint && `${hint}: ${text}`, onclick: () => send(text) };
-    return el("button", { type: "button", ...attributes }, el("strong", {}, hint || text), hint && el("span", {}, text));
+    return el(
+      "button",
+      { type: "button", ...attributes },
+      el("strong", {}, hint || text),
+      hint && el("span", {}, text),
+    );
   });
 }

@@ -109,7 +109,13 @@ export class Composer {
     this.#options = options;
     this.list.hidden = !options.length;
     this.list.replaceChildren(...options.map((option, index) => this.#drawOption(option, index)));
-    if (options.length) this.#highlight(Math.max(0, options.findIndex(({ value }) => value === this.#word())));
+    if (options.length)
+      this.#highlight(
+        Math.max(
+          0,
+          options.findIndex(({ value }) => value === this.#word()),
+        ),
+      );
     else this.input.removeAttribute("aria-activedescendant");
   }
 

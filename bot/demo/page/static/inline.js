@@ -61,7 +61,11 @@ function nearbyDay(when) {
 
 function ago(when) {
   const seconds = (when - Date.now()) / 1000;
-  const units = [["day", 86400], ["hour", 3600], ["minute", 60]];
+  const units = [
+    ["day", 86400],
+    ["hour", 3600],
+    ["minute", 60],
+  ];
   const [unit, size] = units.find(([, length]) => Math.abs(seconds) >= length) ?? ["second", 1];
   return new Intl.RelativeTimeFormat().format(Math.round(seconds / size), unit);
 }

@@ -7,7 +7,10 @@ export function avatar(user, store) {
   if (user === bot.id) return el("img", { class: "avatar", src: "/static/logo.svg", alt: "" });
   const index = people.findIndex(({ id }) => id === user);
   const words = people[index]?.name.match(/\p{L}+|\p{N}/gu) ?? ["!"];
-  const initials = words.slice(0, 2).map(([first]) => first.toUpperCase()).join("");
+  const initials = words
+    .slice(0, 2)
+    .map(([first]) => first.toUpperCase())
+    .join("");
   const attributes = { "data-tint": index % 4, "data-initials": initials, "aria-hidden": "true" };
   return el("span", { class: "avatar", ...attributes });
 }
@@ -20,7 +23,10 @@ export class MessageList {
 
   showChannel() {
     const all = this.store.visible();
-    const replies = Map.groupBy(all.filter(({ only_for }) => !only_for), ({ thread_ts }) => thread_ts);
+    const replies = Map.groupBy(
+      all.filter(({ only_for }) => !only_for),
+      ({ thread_ts }) => thread_ts,
+    );
     const roots = all.filter(({ thread_ts }) => !thread_ts);
     this.#show(roots).forEach((article, index) => {
       const root = roots[index];
@@ -31,14 +37,21 @@ export class MessageList {
 
   showThread() {
     const { thread } = this.store;
-    const messages = this.store.visible().filter(({ ts, thread_ts }) => thread && (thread_ts ?? ts) === thread);
+    const messages = this.store
+      .visible()
+      .filter(({ ts, thread_ts }) => thread && (thread_ts ?? ts) === thread);
     this.#show(messages).forEach((article, index) => {
       article.classList.toggle("continued", index > 1 && continues(messages[index - 1], messages[index]));
     });
   }
 
   #show(messages) {
-    const articles = reconcile(this.log, messages, ({ ts }) => ts, (message) => this.#article(message));
+    const articles = reconcile(
+      this.log,
+      messages,
+      ({ ts }) => ts,
+      (message) => this.#article(message),
+    );
     articles.forEach((article, index) => this.#drawBody(article, messages[index]));
     return articles;
   }

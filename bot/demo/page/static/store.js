@@ -56,7 +56,9 @@ export class Store {
   }
 
   visible(channel = this.channel) {
-    return [...this.#messages.values()].filter((message) => message.channel === channel && this.canSee(message));
+    return [...this.#messages.values()].filter(
+      (message) => message.channel === channel && this.canSee(message),
+    );
   }
 
   isUnread(channel) {

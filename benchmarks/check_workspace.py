@@ -1,0 +1,307 @@
+"""Checks the stand-in workspace, and the app's manifest, against published data on Slack.
+
+    python benchmarks/check_workspace.py SHARED_DIR
+
+SHARED_DIR/slack-data holds block-kit/ (from nicklambourne/slackblocks), methods/ (slack-ruby/slack-api-ref)
+and manifest/ (slackapi/manifest-schema). Exits 1 on a mismatch that is not a known difference.
+"""
+
+import argparse
+import asyncio
+import contextlib
+import json
+import sys
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+import jsonschema
+from slack_sdk.errors import SlackApiError
+from slack_sdk.web.async_client import AsyncWebClient
+
+from bot.demo.workspace import Channel, Person, Workspace
+from bot.demo.workspace.content import check_blocks
+from bot.demo.workspace.methods import METHODS
+from bot.demo.workspace.wire import Json, Refusal
+from bot.slack.manifest import manifest
+
+Result = tuple[str, bool]
+Build = Callable[[int], Json]
+
+MODALS_ONLY = ("alert", "view", "file_input")
+# Slack's lists per method leave out the errors that every method can give, and the undocumented one.
+UNLISTED_ERRORS = {"invalid_arguments", "missing_scope", "invalid_auth", "msg_blocks_too_long"}
+# Where the stand-in is stricter than limits.json on purpose.
+KNOWN_DIFFERENCES = {
+    "url_source.url accepted at 1": "one character is not a URL",
+    "video.title accepted at 200": "Slack's SDK says less than 200",
+    "video.author_name accepted at 50": "Slack's SDK says less than 50",
+}
+URL = "https://a.example/"
+
+
+def node(kind: str, /, **fields: Any) -> Json:
+    return {"type": kind, **fields}
+
+
+def string(n: int) -> str:
+    return "😀" * n  # One character to Slack, but two UTF-16 units and four bytes.
+
+
+def plain(n: int = 1) -> Json:
+    return node("plain_text", text=string(n))
+
+
+def url(n: int) -> str:
+    return URL.ljust(n, "x")[:n]
+
+
+def actions(*elements: Json) -> Json:
+    return node("actions", elements=list(elements))
+
+
+def option(**fields: Any) -> Json:
+    return {"text": plain(), "value": "v", **fields}
+
+
+def labels(n: int) -> list[str]:
+    return [str(index) for index in range(n)]
+
+
+def chart(body: Json, title: str = "t") -> Json:
+    return node("data_visualization", title=title, chart=body)
+
+
+def bars(names: list[str], categories: list[str], **axes: str) -> Json:
+    series = [{"name": name, "data": [{"label": c, "value": 1} for c in categories]} for name in names]
+    return chart(node("bar", series=series, axis_config={"categories": categories, **axes}))
+
+
+def pie(names: list[str], value: int = 1) -> Json:
+    return node("pie", segments=[{"label": name, "value": value} for name in names])
+
+
+def grid(rows: int = 2, columns: int = 1, text: str = "x", **fields: Any) -> Json:
+    return node("data_table", caption="c", rows=[[node("raw_text", text=text)] * columns] * rows, **fields)
+
+
+def varying(prefix: str, base: Json, wrap: Callable[[Json], Json] = dict, **fields: Any) -> dict[str, Build]:
+    """For each field, a way to build a block in which that field of `base` has size n."""
+    return {
+        f"{prefix}.{name}": lambda n, name=name, make=make: wrap(base | {name: make(n)})
+        for name, make in fields.items()
+    }
+
+
+def builders() -> dict[str, Build]:
+    """A block of size n for each limit, named as in limits.json."""
+    button, icon = node("button", text=plain()), node("icon_button", icon="trash", text=plain())
+    confirm = dict.fromkeys(["title", "text", "confirm", "deny"], plain())
+    select, group = node("static_select", options=[option()]), {"label": plain(), "options": [option()]}
+    card, vote = node("card", title=plain()), {"text": plain(), "value": "v"}
+    video = node("video", alt_text="a", title=plain(), video_url=URL, thumbnail_url=URL)
+    box = node("container", title=plain(), child_blocks=[node("divider")])
+    entry = node("input", label=plain(), element=node("plain_text_input"))
+
+    def many(item: Any) -> Callable[[int], list[Any]]:
+        return lambda n: [item] * n
+
+    def grouped(*groups: Json) -> Json:
+        return actions(node("static_select", option_groups=list(groups)))
+
+    def footer(*elements: Json) -> Json:
+        return node("context_actions", elements=list(elements))
+
+    def feedback(good: Json) -> Json:
+        return footer(node("feedback_buttons", positive_button=good, negative_button=vote))
+
+    def task(link: str) -> Json:
+        sources = [node("url", url=link, text="t")]
+        return node("task_card", task_id="t", title="t", status="complete", sources=sources)
+
+    def spread(n: int) -> Json:
+        return grid() | {"rows": [[node("raw_text", text=string(size))] for size in (1, n - 1)]}
+
+    labelled = {"text": plain, "value": string, "accessibility_label": string}
+    options = many(option())
+    return {
+        "text": lambda n: node("context", elements=[plain(n)]),
+        "action_id": lambda n: actions(button | {"action_id": string(n)}),
+        "block_id": lambda n: node("divider", block_id=string(n)),
+        **varying("button", button, actions, url=url, **labelled),
+        **varying(
+            "confirmation",
+            confirm,
+            lambda c: actions(button | {"confirm": c}),
+            **dict.fromkeys(confirm, plain),
+        ),
+        **varying(
+            "option",
+            option(),
+            lambda o: actions(node("overflow", options=[o])),
+            text=plain,
+            value=string,
+            description=plain,
+            url=url,
+        ),
+        **varying("option_group", group, grouped, label=plain, options=options),
+        **varying("select", select, actions, placeholder=plain, options=options),
+        "select.option_groups": lambda n: grouped(*[group] * n),
+        **varying("overflow", node("overflow"), actions, options=options),
+        **varying("checkboxes", node("checkboxes"), actions, options=options),
+        **varying("radio_buttons", node("radio_buttons"), actions, options=options),
+        "url_source.url": lambda n: task(url(n)),
+        "plain_text_input.max_length": lambda n: entry | {"element": node("plain_text_input", max_length=n)},
+        "actions.elements": lambda n: actions(*[button] * n),
+        **varying("card", card, title=plain, subtitle=plain, body=plain, subtext=plain, actions=many(button)),
+        **varying("carousel", node("carousel"), elements=many(card)),
+        **varying("container", box, title=plain, subtitle=plain, child_blocks=many(node("divider"))),
+        **varying("context", node("context"), elements=many(plain())),
+        "context_actions.elements": lambda n: footer(*[icon] * n),
+        **varying("feedback_button", vote, feedback, **labelled),
+        **varying("icon_button", icon, footer, visible_to_user_ids=many("U1")),
+        "data_table.rows": lambda n: grid(rows=n),
+        "data_table.columns": lambda n: grid(columns=n),
+        "data_table.page_size": lambda n: grid(page_size=n),
+        "data_table.cell_text": lambda n: grid(text=string(n)),
+        "data_table.content": spread,
+        "data_visualization.title": lambda n: chart(pie(["a"]), string(n)),
+        "data_visualization.segments": lambda n: chart(pie(labels(n))),
+        "data_visualization.segment.label": lambda n: chart(pie([string(n)])),
+        "data_visualization.segment.value": lambda n: chart(pie(["a"], n)),
+        "data_visualization.series": lambda n: bars(labels(n), ["a"]),
+        "data_visualization.series_name": lambda n: bars([string(n)], ["a"]),
+        "data_visualization.data": lambda n: bars(["a"], labels(n)),
+        "data_visualization.categories": lambda n: bars(["a"], labels(n)),
+        "data_visualization.point_label": lambda n: bars(["a"], [string(n)]),
+        "data_visualization.category_label": lambda n: bars(["a"], [string(n)]),
+        "data_visualization.axis_label": lambda n: bars(["a"], ["a"], x_label=string(n)),
+        **varying("header", node("header"), text=plain),
+        **varying("image", node("image", image_url=URL, alt_text="a"), image_url=url, alt_text=string),
+        **varying("input", entry, label=plain, hint=plain),
+        **varying("markdown", node("markdown"), text=string),
+        **varying("section", node("section"), text=plain, fields=many(plain())),
+        "section.fields.item": lambda n: node("section", fields=[plain(n)]),
+        **varying(
+            "video",
+            video,
+            alt_text=string,
+            title=plain,
+            description=plain,
+            author_name=string,
+            provider_name=string,
+        ),
+    }
+
+
+def accepted(block: Json) -> bool:
+    try:
+        check_blocks([block])
+    except Refusal:
+        return False
+    return True
+
+
+def check_samples(data: Path) -> Iterator[Result]:
+    for path in sorted((data / "block-kit/valid").glob("*.json")):
+        block = json.loads(path.read_text())
+        yield path.stem, accepted(block) == (block["type"] not in MODALS_ONLY)
+
+
+def limits_in(tree: Json, *path: str) -> Iterator[tuple[str, int, int]]:
+    """Each limit's name, the last size that it allows and the first that it does not."""
+    for key, value in tree.items():
+        if isinstance(value, dict):
+            yield from limits_in(value, *path, key)
+        elif key == "exclusive_min":
+            yield ".".join(path), value + 1, value
+        else:
+            name = ".".join([*path, "item"] if key.startswith("item_") else path)
+            yield name, value, value + (1 if "max" in key else -1)
+
+
+def check_limits(data: Path) -> Iterator[Result]:
+    build = builders()
+    for name, at, beyond in limits_in(json.loads((data / "block-kit/limits.json").read_text())):
+        if name.split(".")[0] not in MODALS_ONLY:
+            yield f"{name} accepted at {at}", accepted(build[name](at))
+            yield f"{name} refused at {beyond}", not accepted(build[name](beyond))
+
+
+def check_methods(references: dict[str, Json]) -> Iterator[Result]:
+    for name, reference in references.items():
+        method, args = METHODS[name], reference["args"]
+        required, scopes = {"token", *method.required.split()}, reference["scope"].get("bot", [])
+        yield f"{name}: required arguments", required == set(args["required"])
+        yield f"{name}: arguments", required | set(method.optional.split()) == set(args["properties"])
+        by_channel = {"channels:history", "groups:history", "im:history"} <= set(scopes)
+        yield f"{name}: scope", [method.scope] == scopes if method.scope else by_channel or not scopes
+
+
+async def check_errors(references: dict[str, Json]) -> list[Result]:
+    """Spoils each argument of a good call in turn. Slack must list each error for that method."""
+    ws = Workspace(
+        manifest(), [Person("U1", "viewer")], [Channel("C1", "ops"), Channel("C2", "x", has_bot=False)]
+    )
+    spoilt = {
+        "channel": ["C2", "C9"],
+        "text": ["", "x" * 40_001],
+        "blocks": ["[", [node("section")], [node("section", text=plain(3000))] * 5],
+        **{
+            name: ["?"] for name in ("ts", "thread_ts", "user", "cursor", "oldest", "latest", "markdown_text")
+        },
+    }
+    async with ws.serving():
+        client = AsyncWebClient(ws.bot_token, base_url=ws.api_url)
+        ts = (await client.chat_postMessage(channel="C1", text="x"))["ts"]
+        good = {"channel": "C1", "ts": ts, "text": "x", "user": "U1", "usergroup": "S9"}
+        for name, reference in references.items():
+            known = reference["args"]["properties"]
+            base = {key: value for key, value in good.items() if key in known}
+            changes = [{key: bad} for key, bads in spoilt.items() if key in known for bad in bads]
+            for change in [{}, *changes] if METHODS[name].token == "bot" else []:
+                with contextlib.suppress(SlackApiError):
+                    await client.api_call(name, json=base | change)
+    given = sorted({(call.method, str(call.error)) for call in ws.refusals})
+    return [
+        (f"{name}: {error}", error in {*references[name]["errors"], *UNLISTED_ERRORS})
+        for name, error in given
+    ]
+
+
+def check_manifest(data: Path) -> list[Result]:
+    schema = json.loads((data / "manifest/manifest.schema.1.0.0.json").read_text())
+    errors = jsonschema.Draft7Validator(schema).iter_errors(manifest())
+    return [(f"{error.json_path}: {error.message}", False) for error in errors] or [("valid", True)]
+
+
+def report(title: str, results: list[Result]) -> bool:
+    differences = [name for name, agrees in results if not agrees]
+    print(f"{title}: {len(results) - len(differences)} of {len(results)}")
+    for name in differences:
+        print(f"  {name}: {KNOWN_DIFFERENCES.get(name, 'MISMATCH')}")
+    return bool(results) and all(name in KNOWN_DIFFERENCES for name in differences)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description="Checks the stand-in workspace against data on Slack.")
+    parser.add_argument("shared_dir", type=Path)
+    data = parser.parse_args().shared_dir / "slack-data"
+    if not data.is_dir():
+        parser.error(f"{data} is not a folder")
+    paths = {name: data / f"methods/{name}.json" for name in METHODS}
+    references = {name: json.loads(path.read_text()) for name, path in paths.items() if path.exists()}
+    checks = {
+        "sample blocks": list(check_samples(data)),
+        "limits, at and beyond": list(check_limits(data)),
+        "method arguments and scopes": list(check_methods(references)),
+        "error names": asyncio.run(check_errors(references)),
+        "manifest": check_manifest(data),
+    }
+    passed = [report(title, results) for title, results in checks.items()]
+    print(f"not checked, for lack of a reference: {', '.join(sorted(paths.keys() - references.keys()))}")
+    return 0 if all(passed) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
