@@ -12,10 +12,11 @@ import contextlib
 import json
 import sys
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-import jsonschema
+import jsonschema  # type: ignore[import-untyped]
 from slack_sdk.errors import SlackApiError
 from slack_sdk.web.async_client import AsyncWebClient
 
@@ -87,10 +88,11 @@ def grid(rows: int = 2, columns: int = 1, text: str = "x", **fields: Any) -> Jso
 
 def varying(prefix: str, base: Json, wrap: Callable[[Json], Json] = dict, **fields: Any) -> dict[str, Build]:
     """For each field, a way to build a block in which that field of `base` has size n."""
-    return {
-        f"{prefix}.{name}": lambda n, name=name, make=make: wrap(base | {name: make(n)})
-        for name, make in fields.items()
-    }
+
+    def build(name: str, n: int) -> Json:
+        return wrap(base | {name: fields[name](n)})
+
+    return {f"{prefix}.{name}": partial(build, name) for name in fields}
 
 
 def builders() -> dict[str, Build]:
@@ -243,7 +245,7 @@ async def check_errors(references: dict[str, Json]) -> list[Result]:
     ws = Workspace(
         manifest(), [Person("U1", "viewer")], [Channel("C1", "ops"), Channel("C2", "x", has_bot=False)]
     )
-    spoilt = {
+    spoilt: dict[str, list[Any]] = {
         "channel": ["C2", "C9"],
         "text": ["", "x" * 40_001],
         "blocks": ["[", [node("section")], [node("section", text=plain(3000))] * 5],
