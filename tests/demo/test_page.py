@@ -201,10 +201,14 @@ async def test_on_a_phone_the_list_follows_new_messages_until_the_reader_scrolls
     await expect(page.get_by_role("button", name="Roll it back")).to_be_in_viewport()
     assert await page.evaluate("document.documentElement.scrollWidth") == 375
 
+    await demo.post("*the start*" + "\nmore" * 60)
+    await expect(page.get_by_text("the start", exact=True)).to_be_in_viewport()
+    await expect(articles.nth(18)).not_to_be_in_viewport()
+
     await articles.first.scroll_into_view_if_needed()
     await expect(articles.first).to_be_in_viewport()
     await demo.post("one more")
-    await expect(articles).to_have_count(21)
+    await expect(articles).to_have_count(22)
     await expect(articles.first).to_be_in_viewport()
 
 

@@ -69,8 +69,8 @@ class App {
     const { channel, thread } = this.#store;
     Object.assign(this.#store, place);
     this.#draw();
-    if (channel !== this.#store.channel) this.channel.toBottom();
-    if (thread !== this.#store.thread) this.thread.toBottom();
+    if (channel !== this.#store.channel) this.channel.toBottom({ afresh: true });
+    if (thread !== this.#store.thread) this.thread.toBottom({ afresh: true });
   }
 
   #draw() {

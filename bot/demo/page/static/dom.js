@@ -33,12 +33,21 @@ export function reconcile(parent, items, keyOf, create) {
   return wanted;
 }
 
-/** Keeps a scroller at its end until the reader scrolls up. Returns a function that goes back to the end. */
+/**
+ * Keeps a scroller at its end until the reader scrolls up. A last message too tall to fit is shown from
+ * its start. Returns a function that resumes this; `afresh` is for when all the content is new.
+ */
 export function stickToBottom(scroller) {
   let stuck = true;
   let lastTop = 0;
   const follow = () => {
-    if (stuck) scroller.scrollTop = scroller.scrollHeight;
+    const last = scroller.querySelector("article:last-child");
+    if (stuck && last) {
+      scroller.scrollTop += Math.max(
+        0,
+        last.getBoundingClientRect().top - scroller.getBoundingClientRect().top,
+      );
+    }
     lastTop = scroller.scrollTop;
   };
   scroller.addEventListener("scroll", () => {
@@ -49,7 +58,8 @@ export function stickToBottom(scroller) {
   const observer = new ResizeObserver(follow);
   observer.observe(scroller);
   observer.observe(scroller.firstElementChild);
-  return () => {
+  return ({ afresh } = {}) => {
+    if (afresh) scroller.scrollTop = 0;
     stuck = true;
     follow();
   };
