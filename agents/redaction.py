@@ -2,6 +2,8 @@
 
 import re
 
+from pydantic import JsonValue
+
 MASK = "[masked]"
 
 _SECRET_NAME = (
@@ -9,6 +11,7 @@ _SECRET_NAME = (
     r"|(?:api|access|private|secret|signing|account)[_-]?key)"
 )
 _NAME_OF_SECRET = re.compile(rf"{_SECRET_NAME}|(?:^|[_.-])(?:pass|key|auth|dsn)$", re.IGNORECASE)
+_HOLDS_SECRET = re.compile(rf"{_SECRET_NAME}$", re.IGNORECASE)
 _VALUE = r"""\\"(?:[^"\\\n]|\\[^"\n])*\\"|"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|[^\s,;&"']+"""
 
 # What the group `keep` matches stays. Repeats before a literal are bounded, so a long line stays cheap.
@@ -36,6 +39,17 @@ def redact(text: str) -> str:
     return text
 
 
+def redact_value(value: JsonValue, name: str = "") -> JsonValue:
+    """Masks inside every string, and the whole of one that is kept under a name such as `password`."""
+    if isinstance(value, str):
+        return MASK if value and _HOLDS_SECRET.search(name) else redact(value)
+    if isinstance(value, list):
+        return [redact_value(item, name) for item in value]
+    if isinstance(value, dict):
+        return {key: redact_value(item, key) for key, item in value.items()}
+    return value
+
+
 def names_a_secret(name: str) -> bool:
-    """Whether a variable or column of this name is likely to hold a credential."""
+    """Whether a variable of this name may hold a credential. It errs towards yes."""
     return _NAME_OF_SECRET.search(name) is not None

@@ -6,6 +6,7 @@ from pydantic import Field, JsonValue
 
 from agents.data import Data
 from agents.plans import Plan
+from agents.requests import OrchestratorName
 
 
 class Routed(Data, frozen=True):
@@ -49,7 +50,7 @@ class Choice(Data, frozen=True):
     """A question that a person can ask with one click."""
 
     label: str
-    orchestrator: str
+    orchestrator: OrchestratorName
     text: str
 
 

@@ -1,0 +1,68 @@
+"""The `sql` orchestrator: it answers a question itself, or transfers it to one of the experts."""
+
+from typing import Any
+
+from google.adk.agents import LlmAgent
+from google.adk.agents.readonly_context import ReadonlyContext
+from google.adk.models import BaseLlm
+
+from agents.analytics.experts import Expert
+from agents.analytics.instructions import instructions_for
+from agents.analytics.library import Library
+from agents.analytics.tools import TOOLS
+from agents.pipeline import GuardedTool
+from agents.ports import Audit, Proposals
+from agents.registry import Orchestrator
+from agents.requests import Request
+from agents.routing import Route, choose_expert, named_expert
+from agents.turn import current_turn
+from agents.updates import Choice
+
+ROOT = "general_orchestrator"
+
+
+def sql_orchestrator(library: Library, model: BaseLlm, proposals: Proposals, audit: Audit) -> Orchestrator:
+    experts = [expert for expert in library.experts if expert.active]
+    agent_of = {expert.key: expert.agent for expert in experts}
+
+    def reachable(request: Request, _system: str = "") -> Library:
+        return library.within(request.access.datasets)
+
+    def agent(name: str, expert: Expert | None, **options: Any) -> LlmAgent:
+        # A function, since the tables depend on the channel, and ADK reads braces in a string as state.
+        def instruction(_: ReadonlyContext) -> str:
+            return instructions_for(expert, reachable(current_turn.get().request).catalog)
+
+        tools = [GuardedTool(tool, reachable, proposals=proposals, audit=audit) for tool in TOOLS]
+        return LlmAgent(name=name, model=model, instruction=instruction, tools=[*tools], **options)
+
+    def route(request: Request, last_agent: str | None) -> Route | None:
+        named, text = named_expert(request.text, experts)
+        if shortcut := reachable(request).shortcut(text):
+            owner = named.agent if named else agent_of.get(shortcut.expert or "", ROOT)
+            return Route(owner, shortcut.reason, shortcut.call)
+        return choose_expert(request.text, experts, domain=request.domain, last_agent=last_agent)
+
+    def suggest(request: Request) -> tuple[Choice, ...]:
+        nearest = reachable(request).nearest(request.text)
+        return tuple(
+            Choice(label=saved.title, orchestrator="sql", text=saved.phrases[0]) for saved in nearest
+        )
+
+    # An expert that cannot transfer answers directly, and the next message starts at the root again.
+    children = [
+        agent(
+            expert.agent,
+            expert,
+            description=expert.focus,
+            disallow_transfer_to_parent=True,
+            disallow_transfer_to_peers=True,
+        )
+        for expert in experts
+    ]
+    return Orchestrator(
+        root=agent(ROOT, None, description="Takes questions that span domains.", sub_agents=children),
+        titles={ROOT: "General analyst"} | {expert.agent: expert.title for expert in experts},
+        route=route,
+        suggest=suggest,
+    )

@@ -1,0 +1,123 @@
+"""The one way in to the agents: a Request, then a stream of Updates."""
+
+import asyncio
+import contextlib
+from collections.abc import AsyncGenerator, Callable, Mapping
+
+from google.adk.agents.invocation_context import LlmCallsLimitExceededError
+from google.adk.agents.run_config import RunConfig
+from google.adk.apps import App
+from google.adk.events import Event
+from google.adk.models import BaseLlm
+from google.adk.runners import Runner
+from google.adk.sessions import BaseSessionService
+from google.genai import types
+
+from agents.analytics.library import Library
+from agents.analytics.orchestrator import sql_orchestrator
+from agents.errors import Unavailable
+from agents.models import NoModel
+from agents.ops.coordinator import ops_orchestrator
+from agents.ops.fleet import Fleet
+from agents.plugins.recovery import Recovery
+from agents.plugins.steering import Steering
+from agents.ports import Audit, Proposals
+from agents.registry import Orchestrator, is_specialist
+from agents.requests import OrchestratorName, Request
+from agents.turn import Turn, current_turn
+from agents.updates import Choice, Text, Update
+
+# ADK keys a session on these too. They are fixed so that people and orchestrators share a thread's session.
+APP, EVERYONE = "handrail", "everyone"
+
+MODEL_CALLS = 20
+TURN_SECONDS = 300
+
+
+class Assistant:
+    def __init__(
+        self,
+        *,
+        library: Library,
+        fleet: Fleet,
+        model: BaseLlm,
+        sessions: BaseSessionService,
+        proposals: Proposals,
+        audit: Audit,
+        retries: int,
+    ) -> None:
+        sql = sql_orchestrator(library, model, proposals, audit)
+        ops = ops_orchestrator(fleet, model, proposals, audit)
+        self.has_model = not isinstance(model, NoModel)
+        self._sessions = sessions
+        self._orchestrators: Mapping[OrchestratorName, Orchestrator] = {
+            "conversational": sql,
+            "sql": sql,
+            "ops": ops,
+        }
+        self._runners = {o.root.name: self._runner(o, retries) for o in (sql, ops)}
+
+    def _runner(self, orchestrator: Orchestrator, retries: int) -> Runner:
+        plugins = [Steering(orchestrator, has_model=self.has_model), Recovery(orchestrator.root, retries)]
+        app = App(name=APP, root_agent=orchestrator.root, plugins=plugins)
+        return Runner(app=app, session_service=self._sessions, auto_create_session=True)
+
+    def suggest(self, request: Request) -> tuple[Choice, ...]:
+        """Questions near this one that run without a model."""
+        return self._orchestrators[request.orchestrator].suggest(request)
+
+    async def ask(self, request: Request) -> AsyncGenerator[Update, None]:
+        """Run one turn. A failure ends in a `Failed`; closing the stream cancels the turn."""
+        updates: asyncio.Queue[Update | None] = asyncio.Queue()
+        running = asyncio.create_task(self._take_turn(request, updates.put_nowait))
+        running.add_done_callback(lambda _: updates.put_nowait(None))
+        try:
+            while update := await updates.get():
+                yield update
+            await running
+        finally:
+            running.cancel()
+
+    async def _take_turn(self, request: Request, emit: Callable[[Update], None]) -> None:
+        turn = Turn(request, emit)
+        current_turn.set(turn)
+        try:
+            async with asyncio.timeout(TURN_SECONDS):
+                await self._run(turn)
+            await self._sessions.flush_session(
+                app_name=APP, user_id=EVERYONE, session_id=request.conversation
+            )
+        except TimeoutError:
+            turn.fail(Unavailable(f"I stopped after {TURN_SECONDS // 60} minutes. Try a narrower question."))
+        except LlmCallsLimitExceededError:
+            turn.fail(Unavailable(f"I stopped after {MODEL_CALLS} model calls. Try a narrower question."))
+        except Exception as error:
+            turn.fail(error)
+
+    async def _run(self, turn: Turn) -> None:
+        request = turn.request
+        root = self._orchestrators[request.orchestrator].root
+        events = self._runners[root.name].run_async(
+            user_id=EVERYONE,
+            session_id=request.conversation,
+            new_message=types.Content(role="user", parts=[types.Part(text=request.text)]),
+            run_config=RunConfig(max_llm_calls=MODEL_CALLS, custom_metadata={"request": request.id}),
+        )
+        answer = ""
+        async with contextlib.aclosing(events):
+            async for event in events:
+                if event.is_final_response() and not is_specialist(root.find_agent(event.author)):
+                    answer = _prose(event)
+        if turn.closing is not None:
+            return
+        if answer:
+            turn.emit(Text(text=answer, source="model"))
+        else:
+            turn.fail(
+                Unavailable("The model gave no answer. Ask again in other words."), self.suggest(request)
+            )
+
+
+def _prose(event: Event) -> str:
+    parts = event.content.parts if event.content else None
+    return "".join(part.text for part in parts or () if part.text and not part.thought).strip()

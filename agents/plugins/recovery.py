@@ -1,0 +1,72 @@
+"""Sends a model's mistakes back to it a few times, and ends the turn plainly on any other error."""
+
+from typing import Any
+
+from google.adk.agents import LlmAgent
+from google.adk.plugins.reflect_retry_tool_plugin import ReflectAndRetryToolPlugin, ToolReflectionContext
+from google.adk.tools.base_tool import BaseTool
+from google.adk.tools.tool_context import ToolContext
+
+from agents.errors import Mistake, Refused, did_you_mean
+from agents.redaction import redact
+from agents.registry import is_specialist
+from agents.turn import current_turn
+from agents.updates import Retrying
+
+TRANSFER = "transfer_to_agent"
+
+
+class Recovery(ReflectAndRetryToolPlugin):
+    def __init__(self, root: LlmAgent, retries: int) -> None:
+        super().__init__(
+            name="recovery",
+            max_retries=retries,
+            throw_exception_if_retry_exceeded=False,
+            reflection_guidance=_retry,
+            retry_exceeded_guidance=_give_up,
+        )
+        self._transfer_targets = [agent.name for agent in root.sub_agents if not is_specialist(agent)]
+
+    async def before_tool_callback(
+        self, *, tool: BaseTool, tool_args: dict[str, Any], tool_context: ToolContext
+    ) -> dict[str, Any] | None:
+        # ADK would end the run on an invented agent name, where an invented tool gets another try.
+        if tool.name == TRANSFER and (name := tool_args.get("agent_name")) not in self._transfer_targets:
+            error = Mistake(f"There is no agent {name}. {did_you_mean(str(name), self._transfer_targets)}")
+            return await self.on_tool_error_callback(
+                tool=tool, tool_args=tool_args, tool_context=tool_context, error=error
+            )
+        return None
+
+    async def on_tool_error_callback(
+        self, *, tool: BaseTool, tool_args: dict[str, Any], tool_context: ToolContext, error: Exception
+    ) -> dict[str, Any] | None:
+        if not isinstance(error, Exception):
+            return None  # ADK reports cancellation here too.
+        if type(tool) is BaseTool:  # ADK's placeholder for a name that it does not know
+            error = Mistake(f"There is no tool {tool.name}. Use only the tools that are listed.")
+        turn = current_turn.get()
+        called_by_model = turn.route is None or turn.route.call is None
+        if not called_by_model or not isinstance(error, Mistake | Refused):
+            return {"error": turn.fail(error)}
+        return await super().on_tool_error_callback(
+            tool=tool, tool_args=tool_args, tool_context=tool_context, error=Mistake(redact(str(error)))
+        )
+
+
+def _retry(failure: ToolReflectionContext) -> str:
+    current_turn.get().emit(
+        Retrying(
+            id=failure.tool_context.function_call_id or failure.tool_name,
+            attempt=failure.retry_count,
+            limit=failure.max_retries,
+            error=str(failure.error),
+        )
+    )
+    return "Correct the call as the error says, and do not repeat it. If it cannot be corrected, say why."
+
+
+def _give_up(failure: ToolReflectionContext) -> str:
+    # ADK only asks the model to stop; failing the turn makes it.
+    tries = f" after {failure.max_retries + 1} tries" if failure.max_retries else ""
+    return current_turn.get().fail(Mistake(f"I could not get this right{tries}: {failure.error}"))

@@ -1,0 +1,91 @@
+"""Decides, before each model call, whether a model is needed at all.
+
+A route becomes the hand-over that a model would have made, and a shortcut the tool call. So both pass the
+same pipeline as a model's own, and the history reads the same.
+"""
+
+import json
+from typing import Any
+
+from google.adk.agents import BaseAgent
+from google.adk.agents.callback_context import CallbackContext
+from google.adk.models.llm_request import LlmRequest
+from google.adk.models.llm_response import LlmResponse
+from google.adk.plugins import BasePlugin
+from google.adk.tools.base_tool import BaseTool
+from google.adk.tools.tool_context import ToolContext
+from google.genai import types
+
+from agents.errors import Unavailable
+from agents.registry import Orchestrator, is_specialist
+from agents.turn import Turn, current_turn
+from agents.updates import HandedOver, Routed, Text
+
+NEEDS_MODEL = "Free-form questions need a model"
+
+
+class Steering(BasePlugin):
+    def __init__(self, orchestrator: Orchestrator, *, has_model: bool) -> None:
+        super().__init__("steering")
+        self._orchestrator, self._has_model = orchestrator, has_model
+
+    async def before_agent_callback(self, *, agent: BaseAgent, callback_context: CallbackContext) -> None:
+        turn = current_turn.get()
+        if agent.name == self._orchestrator.root.name:
+            self._route(turn, _last_agent(callback_context))
+        elif turn.route is None or turn.route.agent != agent.name:
+            turn.emit(HandedOver(agent=agent.name, title=self._orchestrator.titles[agent.name]))
+
+    def _route(self, turn: Turn, last_agent: str | None) -> None:
+        route = turn.route = self._orchestrator.route(turn.request, last_agent)
+        if route and (route.call or self._has_model):
+            title = self._orchestrator.titles[route.agent]
+            turn.emit(Routed(agent=route.agent, title=title, reason=route.reason))
+        elif not self._has_model:
+            turn.closing = f"{NEEDS_MODEL}, and none is set. An admin can set HANDRAIL_MODEL."
+            choices = self._orchestrator.suggest(turn.request)
+            turn.emit(Text(text=turn.closing, source="handrail", choices=choices))
+
+    async def before_model_callback(
+        self, *, callback_context: CallbackContext, llm_request: LlmRequest
+    ) -> LlmResponse | None:
+        turn = current_turn.get()
+        if turn.closing is not None:
+            return _reply(types.Part(text=turn.closing))
+        if (route := turn.route) is None:
+            return None
+        if callback_context.agent_name == route.agent:
+            return _call(route.call.tool, route.call.arguments) if route.call else None
+        if route.agent in llm_request.tools_dict:
+            return _call(route.agent, {"request": turn.request.text})
+        callback_context.actions.transfer_to_agent = route.agent
+        return _reply()
+
+    async def after_tool_callback(
+        self, *, tool: BaseTool, tool_args: dict[str, Any], tool_context: ToolContext, result: dict[str, Any]
+    ) -> None:
+        turn = current_turn.get()
+        if turn.closing is None and turn.route and turn.route.call:
+            # A specialist's own events are hidden from its coordinator, which needs them for follow-ups.
+            hidden = is_specialist(self._orchestrator.root.find_agent(turn.route.agent))
+            turn.closing = json.dumps(result, ensure_ascii=False) if hidden else "The person saw this result."
+
+    async def on_model_error_callback(
+        self, *, callback_context: CallbackContext, llm_request: LlmRequest, error: Exception
+    ) -> LlmResponse:
+        turn = current_turn.get()
+        down = Unavailable(f"{NEEDS_MODEL}, and it is not answering. Try again in a moment.")
+        down.__cause__ = error
+        return _reply(types.Part(text=turn.fail(down, self._orchestrator.suggest(turn.request))))
+
+
+def _last_agent(context: CallbackContext) -> str | None:
+    return next((event.author for event in reversed(context.session.events) if event.author != "user"), None)
+
+
+def _call(name: str, arguments: dict[str, Any]) -> LlmResponse:
+    return _reply(types.Part(function_call=types.FunctionCall(name=name, args=arguments)))
+
+
+def _reply(*parts: types.Part) -> LlmResponse:
+    return LlmResponse(content=types.Content(role="model", parts=list(parts)))

@@ -1,0 +1,58 @@
+"""Picks an agent without a model, and says why. When unsure, it leaves the choice to the model."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from agents.analytics.experts import Expert
+from agents.plans import Call
+
+
+@dataclass(frozen=True)
+class Route:
+    agent: str
+    reason: str
+    call: Call | None = None
+    """A shortcut: this call is made, and no model is."""
+
+
+def named_expert(text: str, experts: Sequence[Expert]) -> tuple[Expert | None, str]:
+    """The expert of a leading `security:`, and the text after it."""
+    name, colon, rest = text.partition(":")
+    for expert in experts:
+        if colon and name.strip().casefold() == expert.key.casefold():
+            return expert, rest.strip()
+    return None, text
+
+
+def choose_expert(
+    text: str, experts: Sequence[Expert], *, domain: str | None, last_agent: str | None
+) -> Route | None:
+    if named := named_expert(text, experts)[0]:
+        return Route(named.agent, "asked for by name")
+    for expert in experts:
+        if expert.key == domain:
+            return Route(expert.agent, "this channel's domain")
+
+    folded = _fold(text)
+    matches = [(expert, word) for expert in experts if (word := _keyword_in(folded, expert))]
+    if len(matches) == 1:
+        expert, word = matches[0]
+        return Route(expert.agent, f'matched "{word}"')
+    if not matches and last_agent in {expert.agent for expert in experts}:
+        return Route(last_agent, "continuing this thread")
+    return None
+
+
+def _fold(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+
+
+def _keyword_in(text: str, expert: Expert) -> str | None:
+    """Keywords are stems. A Latin one starts a word; Korean joins words, so it may stand anywhere."""
+    for keyword in map(_fold, expert.keywords):
+        pattern = rf"(?<![a-z0-9]){re.escape(keyword)}[a-z]*" if keyword.isascii() else re.escape(keyword)
+        if found := re.search(pattern, text):
+            return found[0]
+    return None
