@@ -1,0 +1,1 @@
+"""What a team can set, in `handrail.yml` and in the environment."""

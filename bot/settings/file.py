@@ -1,0 +1,122 @@
+"""Reads `handrail.yml`. Each error gives the key and the fix."""
+
+from collections.abc import Collection, Mapping
+from pathlib import Path
+from typing import Any, TypeVar, get_args, get_origin
+
+import yaml
+from pydantic import ValidationError
+from pydantic_core import ErrorDetails
+
+from agents.data import Data
+from agents.errors import SettingsError, did_you_mean
+from agents.ops.systems import SYSTEMS
+from bot.settings.schema import NamedSystem, Settings
+
+Section = TypeVar("Section", bound=Data)
+
+_SHAPES = {
+    "tuple_type": "write a list, as in [a, b]",
+    "model_type": "write keys and values under it",
+    "dict_type": "write keys and values under it",
+    "missing": "this key is required",
+}
+
+
+def load_settings(environment: Mapping[str, str]) -> Settings:
+    named = environment.get("HANDRAIL_CONFIG")
+    path = Path(named or "handrail.yml")
+    if not named and not path.exists():
+        return Settings()
+    try:
+        content = path.read_bytes()
+    except OSError as error:
+        raise SettingsError(
+            f"HANDRAIL_CONFIG: cannot read {path} ({error.strerror}). Check the path."
+        ) from None
+    try:
+        return _settings(_parse(content), path.absolute().parent)
+    except SettingsError as error:
+        raise SettingsError("\n".join(f"{path}: {line}" for line in str(error).splitlines())) from None
+
+
+def require_known(key: str, names: Collection[str], known: Collection[str]) -> None:
+    for name in names:
+        if name not in known:
+            raise SettingsError(f"{key}: there is no {name}. {did_you_mean(name, known)}")
+
+
+class _Loader(yaml.SafeLoader):
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+        # YAML keeps the last of two equal keys, which would silently drop a rule.
+        seen = set()
+        for key, _ in node.value:
+            if str(key.value) in seen:
+                raise SettingsError(f"line {key.start_mark.line + 1}: {key.value} is given twice. Keep one.")
+            seen.add(str(key.value))
+        return super().construct_mapping(node, deep)
+
+
+def _parse(content: bytes) -> dict[str, Any]:
+    try:
+        parsed = yaml.load(content, _Loader)
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        fix = (
+            "Indent with spaces, not tabs." if "'\\t'" in str(error.problem) else "Check quotes and indents."
+        )
+        raise SettingsError(f"line {line}: {error.problem}. {fix}") from None
+    except yaml.YAMLError:
+        raise SettingsError("this is not UTF-8 text. Save it as UTF-8.") from None
+    if not isinstance(parsed, dict | None):
+        raise SettingsError("write keys and values, such as `roles:`, at the top.")
+    # A section whose lines are all commented out reads as null.
+    return {key: value for key, value in (parsed or {}).items() if value is not None}
+
+
+def _settings(content: dict[str, Any], folder: Path) -> Settings:
+    if "warehouse" in content:
+        raise SettingsError("warehouse: only the built-in sample can be queried so far. Remove this key.")
+    if isinstance(systems := content.get("systems"), dict):
+        content["systems"] = {name: _system(name, options, folder) for name, options in systems.items()}
+    settings = _section(Settings, content)
+    for key, access in settings.access_lists():
+        require_known(f"{key}.systems", access.systems or (), settings.systems)
+    return settings
+
+
+def _system(name: object, given: object, folder: Path) -> NamedSystem:
+    if not isinstance(given, dict | None):
+        raise SettingsError(f"systems.{name}: {_SHAPES['dict_type']}.")
+    given = dict(given or {})
+    kinds = {system.kind: system for system in SYSTEMS}
+    kind = str(given.pop("kind", name))
+    require_known(f"systems.{name}.kind", [kind], kinds)
+    options = _section(kinds[kind].settings, given, f"systems.{name}")
+    paths = {key: folder / value.expanduser() for key, value in options if isinstance(value, Path)}
+    return NamedSystem(kind=kind, options=options.model_copy(update=paths))
+
+
+def _section(model: type[Section], content: object, prefix: str = "") -> Section:
+    try:
+        return model.model_validate(content)
+    except ValidationError as error:
+        raise SettingsError("\n".join(_explain(model, prefix, e) for e in error.errors())) from None
+
+
+def _explain(model: type[Data], prefix: str, error: ErrorDetails) -> str:
+    path = [part for part in error["loc"] if isinstance(part, str) and part != "[key]"]
+    key = ".".join(filter(None, [prefix, *path]))
+    if error["type"] == "extra_forbidden":
+        return f"{key}: unknown key. {did_you_mean(path[-1], _keys_at(model, path[:-1]))}"
+    problem = _SHAPES.get(error["type"], error["msg"].removeprefix("Value error, "))
+    return f"{key}: {problem.replace('Input should', 'it should').rstrip('.')}."
+
+
+def _keys_at(section: Any, path: list[str]) -> list[str]:
+    for key in path:
+        is_mapping = get_origin(section) is dict
+        section = get_args(section)[1] if is_mapping else section.model_fields[key].annotation
+        if type(None) in get_args(section):
+            section = get_args(section)[0]
+    return list(section.model_fields)

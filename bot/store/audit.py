@@ -1,0 +1,146 @@
+"""The audit log: who did what, when and where. Entries are only ever added."""
+
+import contextlib
+import json
+from collections.abc import AsyncIterator, Mapping
+from datetime import UTC, datetime
+from typing import Literal, cast, get_args
+
+from redis.asyncio import Redis
+
+from agents.data import Data
+from agents.errors import Mistake, did_you_mean
+from agents.plans import Call
+from agents.redaction import redact, redact_value
+from agents.requests import Request
+from bot.approval import Approval
+from bot.settings.schema import parse_duration
+from bot.store import keys
+
+Action = Literal[
+    "query",
+    "refused",
+    "proposed",
+    "voted",
+    "approved",
+    "denied",
+    "expired",
+    "superseded",
+    "applying",
+    "applied",
+    "failed",
+    "stale",
+    "unknown",
+    "verified",
+]
+
+_PAGE_SIZE = 500
+_Page = list[tuple[str, dict[str, str]]]
+
+
+class Entry(Data, frozen=True):
+    at: datetime
+    action: Action
+    user: str = ""
+    """Empty when no person did it, as with an expiry."""
+    channel: str
+    thread: str
+    system: str = ""
+    target: str = ""
+    approval: str = ""
+    plan_hash: str = ""
+    detail: str = ""
+
+    @classmethod
+    def about(
+        cls, approval: Approval, action: Action, at: datetime, user: str = "", detail: str = ""
+    ) -> "Entry":
+        return cls(
+            at=at,
+            action=action,
+            user=user,
+            channel=approval.channel,
+            thread=approval.thread,
+            system=approval.plan.system,
+            target=approval.plan.target,
+            approval=approval.id,
+            plan_hash=approval.digest,
+            detail=detail,
+        )
+
+
+class Filter(Data, frozen=True):
+    since: datetime | None = None
+    until: datetime | None = None
+    action: Action | None = None
+    user: str | None = None
+    channel: str | None = None
+    system: str | None = None
+    target: str | None = None
+    approval: str | None = None
+
+    def admits(self, entry: Entry) -> bool:
+        exact = self.model_dump(exclude={"since", "until"}, exclude_none=True)
+        return (
+            (self.since is None or entry.at >= self.since)
+            and (self.until is None or entry.at < self.until)
+            and all(getattr(entry, name) == value for name, value in exact.items())
+        )
+
+
+def parse_filter(given: Mapping[str, str], now: datetime) -> Filter:
+    """From words that a person typed. A time is a date, an ISO timestamp, or an age such as `2h`."""
+    values: dict[str, object] = dict(given)
+    for name, value in given.items():
+        if name not in Filter.model_fields:
+            raise Mistake(
+                f"There is no filter {name}. Write NAME=VALUE. {did_you_mean(name, Filter.model_fields)}"
+            )
+        if name == "action" and value not in get_args(Action):
+            raise Mistake(f"There is no action {value}. {did_you_mean(value, get_args(Action))}")
+        if name in ("since", "until"):
+            values[name] = _moment(value, now)
+    return Filter.model_validate(values)
+
+
+def _moment(text: str, now: datetime) -> datetime:
+    with contextlib.suppress(ValueError, OverflowError):
+        return now - parse_duration(text)
+    try:
+        moment = datetime.fromisoformat(text)
+    except ValueError:
+        raise Mistake(f"{text} is not a time. Write 2h, 7d, 2026-01-31 or 2026-01-31T03:00Z.") from None
+    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
+
+
+class AuditLog:
+    """A change of an approval's state is logged by the ledger, in the same atomic step."""
+
+    def __init__(self, redis: Redis) -> None:
+        self._redis = redis
+
+    async def record(self, entry: Entry) -> None:
+        await self._redis.xadd(keys.AUDIT, {"entry": entry.model_dump_json()})
+
+    async def record_call(self, request: Request, call: Call, refusal: str | None = None) -> None:
+        detail = f"{call.tool} {json.dumps(redact_value(dict(call.arguments)), ensure_ascii=False)}"
+        await self.record(
+            Entry(
+                at=datetime.now(UTC),
+                action="query" if refusal is None else "refused",
+                user=request.user,
+                channel=request.channel,
+                thread=request.thread,
+                detail=detail if refusal is None else f"{redact(refusal)} ({detail})",
+            )
+        )
+
+    async def read(self, wanted: Filter, *, newest_first: bool = False) -> AsyncIterator[Entry]:
+        fetch, start, end = (
+            (self._redis.xrevrange, "+", "-") if newest_first else (self._redis.xrange, "-", "+")
+        )
+        while page := cast(_Page, await fetch(keys.AUDIT, start, end, _PAGE_SIZE)):
+            for _, fields in page:
+                if wanted.admits(entry := Entry.model_validate_json(fields["entry"])):
+                    yield entry
+            start = f"({page[-1][0]}"

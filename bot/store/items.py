@@ -1,0 +1,85 @@
+"""What people send, as it waits in the queue: plain data, with no Slack markup."""
+
+from collections.abc import Awaitable, Callable
+from datetime import datetime
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from agents.data import Data
+from agents.plans import Call
+from agents.requests import OrchestratorName
+
+Button = Literal["approve", "deny", "undo", "plan_again"]
+
+
+def conversation_of(channel: str, thread: str) -> str:
+    """All of a DM is one conversation. Elsewhere each thread is one."""
+    return channel if channel.startswith("D") else f"{channel}-{thread.replace('.', '_')}"
+
+
+class Sent(Data, frozen=True):
+    id: str
+    user: str
+    channel: str
+    received_at: datetime
+
+
+class Question(Sent, frozen=True):
+    """A message in a thread, or a button that stands for one."""
+
+    kind: Literal["question"] = "question"
+    thread: str
+    text: str
+    orchestrator: OrchestratorName | None = None
+    """None means the conversation's own."""
+    call: Call | None = None
+    clicked: bool = False
+    """Nobody typed it, so the thread does not yet show who asked what."""
+
+    @property
+    def conversation(self) -> str:
+        return conversation_of(self.channel, self.thread)
+
+    @property
+    def lane(self) -> str:
+        return f"thread:{self.conversation}"
+
+
+class Command(Sent, frozen=True):
+    """A slash command. It has no thread until a worker opens one."""
+
+    kind: Literal["command"] = "command"
+    name: str
+    text: str
+    response_url: str
+
+    @property
+    def lane(self) -> str:
+        return f"command:{self.user}"
+
+
+class Click(Sent, frozen=True):
+    """A button on an approval's card."""
+
+    kind: Literal["click"] = "click"
+    thread: str | None
+    button: Button
+    approval: str
+    digest: str
+
+    @property
+    def lane(self) -> str:
+        return approval_lane(self.approval)
+
+
+APPROVAL_LANES = "approval:"
+
+
+def approval_lane(approval_id: str) -> str:
+    return APPROVAL_LANES + approval_id
+
+
+Item = Annotated[Question | Command | Click, Field(discriminator="kind")]
+Submit = Callable[[Item], Awaitable[None]]
+"""Stores an item, and has a worker take it up."""

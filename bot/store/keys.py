@@ -1,0 +1,62 @@
+"""Every Redis key of ours, and how long it lives. `1` is the format's version."""
+
+from datetime import timedelta
+
+PREFIX = "handrail:1"
+
+TURN_JOBS = f"{PREFIX}:jobs:turns"  # pydocket's own keys stand under these two
+CHANGE_JOBS = f"{PREFIX}:jobs:changes"
+
+BACKLOG = f"{PREFIX}:backlog"  # sorted set: lanes that hold items, by when a job was last started for them
+WAITING = f"{PREFIX}:approvals:waiting"  # sorted set: pending approvals, by age
+DUE = f"{PREFIX}:approvals:due"  # sorted set: approvals, by when each next needs a look
+AUDIT = f"{PREFIX}:audit"  # stream; never expires
+
+QUEUED_FOR = timedelta(days=7)
+SEEN_FOR = timedelta(hours=25)  # Slack may send an event again for 24 hours
+APPROVAL_FOR = timedelta(days=30)
+
+
+def lane(name: str) -> str:
+    """List: the ids of the items that wait in one conversation, or for one approval."""
+    return f"{PREFIX}:lane:{name}"
+
+
+def item(item_id: str) -> str:
+    """String: an item as JSON. Emptied when done, and kept a while to recognise a second delivery."""
+    return f"{PREFIX}:item:{item_id}"
+
+
+def answer(item_id: str) -> str:
+    """String: a finished turn's updates as JSON, until they have been posted."""
+    return f"{PREFIX}:answer:{item_id}"
+
+
+def posted(key: str) -> str:
+    """String: the timestamp of a message that we sent. Empty while nobody knows whether it arrived."""
+    return f"{PREFIX}:posted:{key}"
+
+
+def thread(conversation: str) -> str:
+    """String: the orchestrator of a conversation that Handrail is in. Empty before its first turn."""
+    return f"{PREFIX}:thread:{conversation}"
+
+
+def history(session: str) -> str:
+    """List: a session's turns, each a JSON array of ADK events."""
+    return f"{PREFIX}:history:{session}"
+
+
+def state(session: str) -> str:
+    """Hash: a session's state, each value as JSON, and under `#turn` the id of its last turn."""
+    return f"{PREFIX}:state:{session}"
+
+
+def approval(approval_id: str) -> str:
+    """Hash: an approval as JSON, and its version."""
+    return f"{PREFIX}:approval:{approval_id}"
+
+
+def target(system: str, name: str) -> str:
+    """String: the approval that is being applied to this target."""
+    return f"{PREFIX}:target:{system}:{name}"

@@ -1,0 +1,88 @@
+"""Items wait in lanes, first in, first out. An item leaves its lane only when its work is done.
+
+pydocket keeps no order, so its jobs carry only a lane's name, and one job at a time drains that lane.
+"""
+
+import time
+from collections.abc import Sequence
+from datetime import timedelta
+
+from pydantic import TypeAdapter
+from redis.asyncio import Redis
+
+from agents.updates import Update
+from bot.store import keys
+from bot.store.items import Item
+
+_PUSH = """
+if not redis.call('SET', KEYS[1], ARGV[2], 'NX', 'EX', ARGV[3]) then return end
+redis.call('RPUSH', KEYS[2], ARGV[1])
+redis.call('EXPIRE', KEYS[2], ARGV[3])
+redis.call('ZADD', KEYS[3], 'NX', ARGV[5], ARGV[4])
+"""
+
+_FIRST = """
+while true do
+  local id = redis.call('LINDEX', KEYS[1], 0)
+  if not id then
+    redis.call('ZREM', KEYS[2], ARGV[1])
+    return nil
+  end
+  local item = redis.call('GET', ARGV[2] .. id)
+  if item and item ~= '' then return item end
+  redis.call('LPOP', KEYS[1])
+end
+"""
+
+_TAKE_OVERDUE = """
+local names = redis.call('ZRANGEBYSCORE', KEYS[1], '-inf', ARGV[1], 'LIMIT', 0, 100)
+for _, name in ipairs(names) do redis.call('ZADD', KEYS[1], ARGV[2], name) end
+return names
+"""
+
+
+async def take_overdue(redis: Redis, key: str, *, before: float, postpone_to: float) -> list[str]:
+    """Members of a sorted set whose time has come. Each is postponed, so that one replica takes it."""
+    names: list[str] = await redis.register_script(_TAKE_OVERDUE)([key], [before, postpone_to])
+    return names
+
+
+class Queue:
+    def __init__(self, redis: Redis) -> None:
+        self._redis = redis
+        self._push, self._first = redis.register_script(_PUSH), redis.register_script(_FIRST)
+        self._items: TypeAdapter[Item] = TypeAdapter(Item)
+        self._answers = TypeAdapter(list[Update])
+
+    async def push(self, item: Item) -> None:
+        """Does nothing if an item with this id has been seen."""
+        await self._push(
+            [keys.item(item.id), keys.lane(item.lane), keys.BACKLOG],
+            [item.id, item.model_dump_json(), int(keys.QUEUED_FOR.total_seconds()), item.lane, time.time()],
+        )
+
+    async def first(self, lane: str) -> Item | None:
+        stored = await self._first([keys.lane(lane), keys.BACKLOG], [lane, keys.item("")])
+        return self._items.validate_json(stored) if stored else None
+
+    async def finish(self, item: Item) -> None:
+        async with self._redis.pipeline() as pipeline:
+            pipeline.set(keys.item(item.id), "", ex=keys.SEEN_FOR)
+            pipeline.delete(keys.answer(item.id))
+            await pipeline.execute()
+
+    async def neglected(self, after: timedelta) -> list[str]:
+        """Lanes that have held items this long since a job was last started for them."""
+        now = time.time()
+        return await take_overdue(
+            self._redis, keys.BACKLOG, before=now - after.total_seconds(), postpone_to=now
+        )
+
+    async def keep_answer(self, item_id: str, updates: Sequence[Update]) -> None:
+        await self._redis.set(
+            keys.answer(item_id), self._answers.dump_json(list(updates)), ex=keys.QUEUED_FOR
+        )
+
+    async def kept_answer(self, item_id: str) -> list[Update] | None:
+        stored = await self._redis.get(keys.answer(item_id))
+        return None if stored is None else self._answers.validate_json(stored)

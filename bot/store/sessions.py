@@ -1,0 +1,123 @@
+"""ADK sessions as a Redis list of turns.
+
+A turn is written whole when it ends, so one that is cut off leaves nothing behind, and a window of turns
+never parts a tool call from its result. ADK's own service rewrites the whole session at each event.
+"""
+
+import json
+import uuid
+from datetime import timedelta
+from typing import Any
+
+from google.adk.errors.already_exists_error import AlreadyExistsError
+from google.adk.events import Event
+from google.adk.sessions import BaseSessionService, Session
+from google.adk.sessions.base_session_service import GetSessionConfig, ListSessionsResponse
+from google.genai import types
+from pydantic import TypeAdapter
+from redis.asyncio import Redis
+
+from bot.store import keys
+
+LOADED_TURNS = 20
+KEPT_TURNS = 200
+_LAST_TURN = "#turn"
+
+# A turn that is run again, after a crash between this write and its answer, replaces itself.
+_ADD_TURN = """
+if redis.call('HGET', KEYS[2], ARGV[1]) == ARGV[2] then redis.call('RPOP', KEYS[1]) end
+redis.call('RPUSH', KEYS[1], ARGV[3])
+redis.call('LTRIM', KEYS[1], -tonumber(ARGV[4]), -1)
+redis.call('HSET', KEYS[2], ARGV[1], ARGV[2])
+for i = 6, #ARGV, 2 do redis.call('HSET', KEYS[2], ARGV[i], ARGV[i + 1]) end
+redis.call('EXPIRE', KEYS[1], ARGV[5])
+redis.call('EXPIRE', KEYS[2], ARGV[5])
+"""
+
+
+class Sessions(BaseSessionService):
+    """Keyed on the session's id alone: there is one app, and a session belongs to everyone in it."""
+
+    def __init__(self, redis: Redis, expires_after: timedelta) -> None:
+        self._redis, self._seconds = redis, int(expires_after.total_seconds())
+        self._add_turn = redis.register_script(_ADD_TURN)
+        self._events = TypeAdapter(list[Event])
+        self._unsaved: dict[str, list[Event]] = {}
+
+    async def create_session(
+        self,
+        *,
+        app_name: str,
+        user_id: str,
+        state: dict[str, Any] | None = None,
+        session_id: str | None = None,
+    ) -> Session:
+        session_id = session_id or uuid.uuid4().hex
+        async with self._redis.pipeline() as pipeline:
+            for name, value in {_LAST_TURN: "", **(state or {})}.items():
+                pipeline.hsetnx(keys.state(session_id), name, json.dumps(value))
+            pipeline.expire(keys.state(session_id), self._seconds)
+            is_new, *_ = await pipeline.execute()
+        if not is_new:
+            raise AlreadyExistsError(f"Session {session_id} exists.")
+        return Session(id=session_id, app_name=app_name, user_id=user_id, state=state or {})
+
+    async def get_session(
+        self, *, app_name: str, user_id: str, session_id: str, config: GetSessionConfig | None = None
+    ) -> Session | None:
+        async with self._redis.pipeline() as pipeline:
+            pipeline.hgetall(keys.state(session_id))
+            pipeline.lrange(keys.history(session_id), -LOADED_TURNS, -1)
+            fields, turns = await pipeline.execute()
+        if not fields:
+            return None
+        events = [event for turn in turns for event in self._events.validate_json(turn)]
+        return Session(
+            id=session_id,
+            app_name=app_name,
+            user_id=user_id,
+            state={name: json.loads(value) for name, value in fields.items() if name != _LAST_TURN},
+            events=_narrowed(events, config or GetSessionConfig()),
+            last_update_time=events[-1].timestamp if events else 0.0,
+        )
+
+    async def list_sessions(self, *, app_name: str, user_id: str | None = None) -> ListSessionsResponse:
+        raise NotImplementedError("A session is found by its thread.")
+
+    async def delete_session(self, *, app_name: str, user_id: str, session_id: str) -> None:
+        await self._redis.delete(keys.history(session_id), keys.state(session_id))
+
+    async def append_event(self, session: Session, event: Event) -> Event:
+        event = await super().append_event(session, event)
+        if not event.partial:
+            turn = self._unsaved.setdefault(session.id, [])
+            if turn and turn[0].invocation_id != event.invocation_id:
+                turn.clear()  # what a cancelled turn left
+            turn.append(event)
+            session.last_update_time = event.timestamp
+        return event
+
+    async def flush_session(self, *, app_name: str, user_id: str, session_id: str) -> None:
+        if events := self._unsaved.pop(session_id, None):
+            turn_id = (events[0].custom_metadata or {}).get("request", events[0].invocation_id)
+            await self._write(session_id, turn_id, events)
+
+    async def note(self, session_id: str, note_id: str, text: str) -> None:
+        """Tell the conversation's agents of something that happened between turns."""
+        content = types.Content(role="user", parts=[types.Part(text=text)])
+        await self._write(session_id, note_id, [Event(author="user", invocation_id=note_id, content=content)])
+
+    async def _write(self, session_id: str, turn_id: str, events: list[Event]) -> None:
+        changes = {name: value for event in events for name, value in event.actions.state_delta.items()}
+        state = [part for name, value in changes.items() for part in (name, json.dumps(value))]
+        turn = self._events.dump_json(events, exclude_none=True)
+        await self._add_turn(
+            [keys.history(session_id), keys.state(session_id)],
+            [_LAST_TURN, turn_id, turn, KEPT_TURNS, self._seconds, *state],
+        )
+
+
+def _narrowed(events: list[Event], config: GetSessionConfig) -> list[Event]:
+    events = [event for event in events if event.timestamp >= (config.after_timestamp or 0)]
+    count = len(events) if config.num_recent_events is None else config.num_recent_events
+    return events[-count:] if count else []

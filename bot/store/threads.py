@@ -1,0 +1,37 @@
+"""The conversations that Handrail takes part in, and the messages that it has posted."""
+
+from datetime import timedelta
+from typing import cast
+
+from redis.asyncio import Redis
+
+from agents.requests import OrchestratorName
+from bot.store import keys
+
+
+class Threads:
+    def __init__(self, redis: Redis, expires_after: timedelta) -> None:
+        self._redis, self._expires_after = redis, expires_after
+
+    async def enter(self, conversation: str) -> None:
+        await self._redis.set(keys.thread(conversation), "", nx=True, ex=self._expires_after)
+
+    async def is_in(self, conversation: str) -> bool:
+        return bool(await self._redis.exists(keys.thread(conversation)))
+
+    async def assign(self, conversation: str, orchestrator: OrchestratorName) -> None:
+        await self._redis.set(keys.thread(conversation), orchestrator, ex=self._expires_after)
+
+    async def orchestrator(self, conversation: str) -> OrchestratorName | None:
+        return cast(OrchestratorName | None, await self._redis.get(keys.thread(conversation)) or None)
+
+    async def begin_post(self, key: str) -> str | None:
+        """None the first time. Later the message's timestamp, or "" if nobody knows whether it arrived."""
+        earlier = await self._redis.set(keys.posted(key), "", nx=True, get=True, ex=keys.SEEN_FOR)
+        return cast(str | None, earlier)
+
+    async def end_post(self, key: str, ts: str) -> None:
+        await self._redis.set(keys.posted(key), ts, ex=keys.SEEN_FOR)
+
+    async def has_begun_post(self, key: str) -> bool:
+        return bool(await self._redis.exists(keys.posted(key)))
