@@ -2,12 +2,14 @@
 
 from typing import Any, NamedTuple
 
+from agents.requests import OrchestratorName
+
 
 class SlashCommand(NamedTuple):
     name: str
     description: str
     hint: str
-    orchestrator: str | None
+    orchestrator: OrchestratorName | None
 
 
 COMMANDS = (

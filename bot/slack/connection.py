@@ -1,0 +1,92 @@
+"""The connections to Slack: the Web API, and payloads over signed HTTP or Socket Mode."""
+
+import asyncio
+import contextlib
+import logging
+from collections.abc import AsyncIterator, Awaitable, Callable
+from typing import NamedTuple
+
+import aiohttp
+from aiohttp import web
+from slack_bolt.adapter.aiohttp import to_aiohttp_response, to_bolt_request
+from slack_bolt.adapter.socket_mode.aiohttp import AsyncSocketModeHandler
+from slack_bolt.async_app import AsyncApp
+from slack_sdk.signature import SignatureVerifier
+from slack_sdk.web.async_client import AsyncWebClient
+
+from agents.errors import SettingsError
+from bot.settings.environment import SlackCredentials
+from bot.slack.outbox import SlackDown, SlackRefused, call_slack, patiently
+
+TIME_LIMIT_SECONDS = 10
+START_SECONDS = 15
+
+
+class Identity(NamedTuple):
+    team: str
+    user: str
+    bot: str
+    workspace_url: str
+
+
+def http_session() -> aiohttp.ClientSession:
+    return aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(total=TIME_LIMIT_SECONDS))
+
+
+def web_client(credentials: SlackCredentials, http: aiohttp.ClientSession) -> AsyncWebClient:
+    # The SDK's own retry of a dropped connection would post twice.
+    return AsyncWebClient(credentials.bot_token, credentials.api_url, session=http, retry_handlers=[])
+
+
+async def identify(client: AsyncWebClient) -> Identity:
+    try:
+        me = await patiently(lambda: call_slack(client, "auth.test"), START_SECONDS)
+    except SlackRefused as error:
+        raise SettingsError(
+            f"SLACK_BOT_TOKEN: Slack says {error.code}. Copy it again from your app."
+        ) from None
+    except SlackDown:
+        raise SettingsError(f"SLACK_API_URL: {client.base_url} does not answer. Check the network.") from None
+    return Identity(me["team_id"], me["user_id"], me["bot_id"], me["url"].rstrip("/") + "/")
+
+
+def signed_endpoint(app: AsyncApp, signing_secret: str) -> Callable[[web.Request], Awaitable[web.Response]]:
+    verifier = SignatureVerifier(signing_secret)
+
+    async def receive(request: web.Request) -> web.Response:
+        # Bolt checks too, but only after it has parsed the body, so a malformed forgery would get a 500.
+        try:
+            signed = verifier.is_valid_request(await request.read(), dict(request.headers))
+        except (ValueError, TypeError):
+            signed = False
+        if not signed:
+            return web.json_response({"error": "invalid request"}, status=401)
+        try:
+            payload = await to_bolt_request(request)
+        except ValueError:
+            return web.json_response({"error": "malformed body"}, status=400)
+        return await to_aiohttp_response(await app.async_dispatch(payload))
+
+    return receive
+
+
+@contextlib.asynccontextmanager
+async def socket_mode(app: AsyncApp, app_token: str) -> AsyncIterator[Callable[[], Awaitable[bool]]]:
+    """Yields a check of whether the socket is live."""
+    handler = AsyncSocketModeHandler(app, app_token, logger=logging.getLogger("slack_sdk.socket_mode"))
+    try:
+        # The SDK would retry a wrong token for ever, so the first address is fetched here.
+        opened = await patiently(
+            lambda: call_slack(app.client, "apps.connections.open", app_token=app_token), 10
+        )
+        handler.client.wss_uri = opened["url"]
+        await asyncio.wait_for(handler.client.connect(), START_SECONDS)  # type: ignore[no-untyped-call]
+    except (SlackRefused, SlackDown, TimeoutError) as error:
+        await handler.client.close()  # type: ignore[no-untyped-call]
+        raise SettingsError(
+            f"SLACK_APP_TOKEN: no socket. {error} Check the token, and that it has connections:write."
+        ) from None
+    try:
+        yield handler.client.is_connected
+    finally:
+        await handler.client.close()  # type: ignore[no-untyped-call]

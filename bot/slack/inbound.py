@@ -1,0 +1,151 @@
+"""Slack's payloads become items, stored before they are acknowledged. Nothing is decided here."""
+
+import asyncio
+import logging
+import re
+from datetime import UTC, datetime
+from typing import Any, get_args
+
+from redis.exceptions import RedisError
+from slack_bolt.async_app import AsyncAck, AsyncApp
+from slack_bolt.authorization import AuthorizeResult
+from slack_sdk.web.async_client import AsyncWebClient
+
+from agents.updates import Choice
+from bot.slack.blocks import Json, notice
+from bot.slack.connection import Identity
+from bot.slack.manifest import COMMANDS
+from bot.slack.outbox import Outbox
+from bot.slack.text import decode, mentioned
+from bot.store.items import Button, Click, Command, Item, Question, Submit, conversation_of
+from bot.store.threads import Threads
+
+log = logging.getLogger(__name__)
+
+STORE_SECONDS = 2.5  # Slack waits 3
+TRY_AGAIN = "Handrail cannot reach its store, so it may not have taken that. Try again in a moment."
+_TYPED_BY_PEOPLE = {None, "thread_broadcast", "file_share"}
+_COMMAND_OF = {command.orchestrator: command.name for command in COMMANDS}
+
+
+class Inbound:
+    def __init__(self, me: Identity, submit: Submit, threads: Threads, outbox: Outbox) -> None:
+        self._me, self._submit, self._threads, self._outbox = me, submit, threads, outbox
+
+    def bolt_app(self, client: AsyncWebClient, signing_secret: str) -> AsyncApp:
+        # Bolt's own auth.test runs on the first event, and loses that event if it fails.
+        async def authorize() -> AuthorizeResult:
+            team, user, bot, _ = self._me
+            return AuthorizeResult(
+                enterprise_id=None, team_id=team, bot_user_id=user, bot_id=bot, bot_token=client.token
+            )
+
+        app = AsyncApp(
+            name="handrail",
+            client=client,
+            authorize=authorize,
+            signing_secret=signing_secret,
+            process_before_response=True,
+            logger=logging.getLogger("slack_bolt"),
+        )
+        anything = re.compile(".*")
+        app.event(anything)(self.on_event)
+        app.command(anything)(self.on_command)
+        app.action(anything)(self.on_action)
+        return app
+
+    async def on_event(self, event: Json) -> None:
+        """An error here leaves the event unacknowledged, so Slack sends it again."""
+        if event["type"] not in ("message", "app_mention") or not _is_new_and_human(event):
+            return
+        channel, thread = event["channel"], event.get("thread_ts") or event["ts"]
+        # A mention arrives twice, as two events with one channel and timestamp.
+        question = Question(
+            id=f"{channel}-{event['ts']}",
+            user=event["user"],
+            channel=channel,
+            received_at=datetime.now(UTC),
+            thread=thread,
+            text=decode(event.get("text") or "", self._me.user),
+        )
+        async with asyncio.timeout(STORE_SECONDS):
+            if await self._is_for_us(event):
+                await self._submit(question)
+
+    async def _is_for_us(self, event: Json) -> bool:
+        people = mentioned(event.get("text") or "")
+        if event["type"] == "app_mention" or self._me.user in people or event["channel"].startswith("D"):
+            # Joined now, not by the worker, or a quick follow-up would look like other people's talk.
+            await self._threads.enter(
+                conversation_of(event["channel"], event.get("thread_ts") or event["ts"])
+            )
+            return True
+        if people or "thread_ts" not in event:
+            return False
+        if event.get("parent_user_id") == self._me.user:
+            return True
+        return await self._threads.is_in(conversation_of(event["channel"], event["thread_ts"]))
+
+    async def on_command(self, ack: AsyncAck, body: Json) -> None:
+        command = Command(
+            id=f"command-{body['trigger_id']}",
+            user=body["user_id"],
+            channel=body["channel_id"],
+            received_at=datetime.now(UTC),
+            name=body["command"],
+            text=decode(body.get("text") or "", self._me.user),
+            response_url=body["response_url"],
+        )
+        await (ack() if await self._stored(command) else ack(text=TRY_AGAIN))
+
+    async def on_action(self, ack: AsyncAck, body: Json) -> None:
+        item = _clicked(body)
+        if item and not await self._stored(item):
+            # Slack shows nothing that a click's acknowledgement holds.
+            await self._outbox.respond(body["response_url"], notice(TRY_AGAIN))
+        await ack()
+
+    async def _stored(self, item: Item) -> bool:
+        """Slack does not send a command or a click again, so the person is told instead."""
+        try:
+            async with asyncio.timeout(STORE_SECONDS):
+                await self._submit(item)
+        except (RedisError, TimeoutError) as error:
+            log.error("Could not store a %s: %r", item.kind, error)
+            return False
+        return True
+
+
+def _is_new_and_human(event: Json) -> bool:
+    return (
+        event.get("subtype") in _TYPED_BY_PEOPLE
+        and "user" in event
+        and not event.get("bot_id")
+        and not event.get("edited")
+    )
+
+
+def _clicked(body: Json) -> Item | None:
+    action, container = body["actions"][0], body.get("container") or {}
+    name, value, user = action["action_id"].partition(":")[0], action.get("value", ""), body["user"]["id"]
+    if not (channel := container.get("channel_id")):
+        return None
+    thread = container.get("thread_ts") or (body.get("message") or {}).get("thread_ts")
+    sent: dict[str, Any] = {
+        "id": f"click-{user}-{action['action_ts']}",
+        "user": user,
+        "channel": channel,
+        "received_at": datetime.now(UTC),
+    }
+    if name in get_args(Button):
+        approval, _, digest = value.partition(".")
+        return Click(**sent, thread=thread, button=name, approval=approval, digest=digest)
+    if name != "ask":
+        return None
+    choice = Choice.model_validate_json(value)
+    if thread:
+        return Question(
+            **sent, thread=thread, text=choice.text, orchestrator=choice.orchestrator, clicked=True
+        )
+    command = _COMMAND_OF[choice.orchestrator]
+    return Command(**sent, name=command, text=choice.text, response_url=body["response_url"])

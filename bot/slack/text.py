@@ -1,0 +1,71 @@
+"""Slack's markup: taken off what comes in, and kept out of what goes out."""
+
+import re
+from datetime import UTC, datetime
+
+_TOKEN = re.compile(r"<([^<>|]*)(?:\|([^<>]*))?>")
+
+
+def decode(text: str, bot_user: str) -> str:
+    """What the person typed, less their mention of the bot."""
+    text = re.sub(rf"<@{re.escape(bot_user)}(?:\|[^<>]*)?>[:,]?", " ", text)
+    text = _TOKEN.sub(_as_typed, text).replace("\u00a0", " ")
+    return text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&").strip()
+
+
+def _as_typed(token: re.Match[str]) -> str:
+    target, label = token.groups()
+    if target.startswith(("@", "#")):
+        return target[0] + (label or target[1:])
+    if target.startswith("!"):
+        return label or f"@{target[1:]}"
+    return label or target
+
+
+def mentioned(text: str) -> set[str]:
+    return set(re.findall(r"<@(\w+)[|>]", text))
+
+
+class Markup(str):
+    """Text that Slack may read as markup. Any other string is escaped on its way into one."""
+
+    __slots__ = ()
+
+
+def escape(text: str) -> Markup:
+    if isinstance(text, Markup):
+        return text
+    return Markup(text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;"))
+
+
+def markup(template: str, *values: str) -> Markup:
+    """Fill the `{}` of a template that we wrote."""
+    return Markup(template.format(*map(escape, values)))
+
+
+def joined(separator: str, *parts: str) -> Markup:
+    return Markup(separator.join(escape(part) for part in parts if part))
+
+
+def mention(member: str) -> Markup:
+    """A live mention of a person or a user group."""
+    return markup("<!subteam^{}>" if member.startswith("S") else "<@{}>", member)
+
+
+def channel_link(channel: str) -> Markup:
+    return markup("<#{}>", channel)
+
+
+def local_time(moment: datetime) -> Markup:
+    """Each reader sees it in their own time zone."""
+    return Markup(f"<!date^{int(moment.timestamp())}^{{time}}|{moment.astimezone(UTC):%H:%M} UTC>")
+
+
+def clip(text: str, limit: int) -> str:
+    return text if len(text) <= limit else text[: limit - 1] + "…"
+
+
+def one_line(text: str, limit: int) -> str:
+    """For a value among lines that we wrote: it cannot add a line, or hide or reorder characters."""
+    visible = "".join(char if char.isprintable() else " " for char in clip(text, limit * 4))
+    return clip(" ".join(visible.split()), limit)

@@ -1,0 +1,160 @@
+"""An approval's card, in each of its states, and what is said around it."""
+
+from agents.plans import Plan
+from bot.approval import Approval, Objection, approvers_needed
+from bot.settings.schema import Role, Rule, Settings
+from bot.slack.blocks import Block, Json, Message, actions, button, context, notice, rich, run, section, span
+from bot.slack.text import Markup, joined, local_time, markup, mention, one_line
+from bot.slack.views.answer import steps_block
+
+DOT = " · "
+MENTIONS_SHOWN = 20
+
+
+def card(approval: Approval, settings: Settings) -> Message:
+    plan, status = approval.plan, status_line(approval, settings)
+    shown = [steps_block(approval.card.steps)] if approval.card and approval.card.steps else []
+    shown.append(preview(plan))
+    if approval.state == "pending":
+        shown += _cautions(approval, settings)
+    if approval.reason:
+        reason = span(one_line(approval.reason, 300))
+        shown.append(rich(run("quote", span("The model's reason: ", "italic"), reason)))
+    shown.append(section(status) if approval.state != "pending" else context(status))
+    if buttons := _buttons(approval):
+        shown.append(actions(*buttons))
+    return Message(joined(DOT, _name(plan), status), shown)
+
+
+def preview(plan: Plan) -> Block:
+    """Drawn from the plan alone. Each value is held to its line, so none can pass for another."""
+    title = span(one_line(plan.title, 200), "bold"), span(" on "), span(one_line(plan.system, 60), "bold")
+    risk = [span("   "), span("destructive", "code")] if plan.risk == "destructive" else []
+    rows = [[one_line(text, 140) for text in (d.field, d.before, d.after)] for d in plan.differences]
+    width = min(max((len(field) for field, _, _ in rows), default=0), 24)
+    lines = "\n".join(f"{field:<{width}}  {before} → {after}" for field, before, after in rows)
+    return rich(run("section", *title, *risk), run("preformatted", span(lines)))
+
+
+def _name(plan: Plan) -> str:
+    return one_line(f"{plan.title} on {plan.system}", 260)
+
+
+def _cautions(approval: Approval, settings: Settings) -> list[Block]:
+    lines = [f"⚠ {one_line(warning, 400)}" for warning in approval.plan.warnings]
+    role = settings.approvals.rule(approval.plan.risk).role
+    if not settings.roles.holders(role):
+        lines.append(f"⚠ {_nobody_has(role)}")
+    no_undo = [] if approval.plan.undo else [context("This change has no undo.")]
+    return ([section("\n".join(lines))] if lines else []) + no_undo
+
+
+def _nobody_has(role: Role) -> str:
+    return f"Nobody can approve this yet. Add people under roles.{role} in handrail.yml and restart Handrail."
+
+
+def _buttons(approval: Approval) -> list[Json]:
+    # The hash ties a click to the plan that the person saw.
+    value = f"{approval.id}.{approval.digest}"
+    match approval.state:
+        case "pending":
+            return [button("Approve", "approve", value, "primary"), button("Deny", "deny", value)]
+        case "applied" if approval.plan.undo:
+            return [button("Undo", "undo", value)]
+        case "expired" | "stale" | "failed" | "unknown":
+            return [button("Plan again", "plan_again", value)]
+    return []
+
+
+def status_line(approval: Approval, settings: Settings) -> Markup:
+    match approval.state:
+        case "pending":
+            return _waiting(approval, settings)
+        case "denied":
+            who, when = mention(approval.votes[-1].user), local_time(approval.since)
+            return markup("Denied by {} at {}, nothing was changed", who, when)
+        case "expired":
+            return markup("Expired at {}, nothing was changed", local_time(approval.expires_at))
+        case "superseded":
+            return markup("Superseded by a newer plan at {}, nothing was changed", local_time(approval.since))
+    who, when = joined(" and ", *map(mention, approval.approvers)), local_time(approval.votes[-1].at)
+    return joined(DOT, markup("Approved by {} at {}", who, when), outcome(approval))
+
+
+def outcome(approval: Approval) -> str:
+    """What came of an approved change."""
+    detail = one_line(approval.detail, 500)
+    match approval.state:
+        case "stale" | "failed":
+            return f"Not applied: {detail}"
+        case "unknown":
+            return f"Outcome unknown: not run again. Here is the state now: {detail}"
+        case "applied":
+            return f"applied{DOT}{_rollout(approval, detail)}"
+    return "applying"
+
+
+def _rollout(approval: Approval, detail: str) -> str:
+    if approval.settled_at is None:
+        state = "⚠ failing" if approval.progress == "failing" else "watching the rollout"
+        return f"{state}: {detail}" if detail else state
+    seconds = max(round((approval.settled_at - approval.since).total_seconds()), 1)
+    took = f"{seconds} s" if seconds < 120 else f"{seconds // 60} min"
+    if approval.progress == "healthy":
+        return f"{detail} after {took}"
+    if approval.progress == "overtaken":
+        return f"changed again since: {detail}"
+    return f"⚠ not healthy after {took}: {detail}"
+
+
+def _waiting(approval: Approval, settings: Settings) -> Markup:
+    rule = settings.approvals.rule(approval.plan.risk)
+    asker = markup("Asked by {}", mention(approval.requester)) if approval.requester else "Raised by an alert"
+    needs = joined(", ", _mentions(settings.approvals.notify), f"this needs {_needed(approval, rule)}")
+    votes = markup("{} has approved", _mentions(approval.approvers)) if approval.approvers else ""
+    return joined(DOT, asker, needs, votes, markup("expires at {}", local_time(approval.expires_at)))
+
+
+def _needed(approval: Approval, rule: Rule) -> str:
+    if approvers_needed(approval, rule) == 2:
+        return f"two {rule.role}s"
+    return f"an {rule.role} other than the requester" if rule.second_person else f"an {rule.role}"
+
+
+def _mentions(members: tuple[str, ...] | list[str]) -> Markup:
+    return joined(" ", *map(mention, members[:MENTIONS_SHOWN]))
+
+
+def objection(why: Objection, approval: Approval, settings: Settings) -> Message:
+    """Told to the person who clicked, and to nobody else."""
+    role = settings.approvals.rule(approval.plan.risk).role
+    holders = _mentions(settings.roles.holders(role))
+    match why:
+        case "closed":
+            return notice(markup("Your click changed nothing. {}", status_line(approval, settings)))
+        case "late":
+            when = local_time(approval.expires_at)
+            return notice(markup("This expired at {}, before your click. Use Plan again.", when))
+        case "lacks_role" if holders:
+            return notice(markup("Nothing was changed: this takes the {} role. Ask {}.", role, holders))
+        case "lacks_role":
+            return notice(_nobody_has(role))
+        case "own_request":
+            return notice(
+                markup("You asked for this, so a second {} must approve it. Ask {}.", role, holders)
+            )
+        case "already_voted":
+            return notice(f"Your approval is counted. This needs a second {role} as well.")
+        case "other_plan":
+            return notice("This card does not match the stored plan, so nothing was changed. Ask again.")
+
+
+def reminder(approval: Approval, settings: Settings) -> Message:
+    who, when = _mentions(settings.approvals.notify), local_time(approval.expires_at)
+    return notice(markup("{} {} is still waiting. It expires at {}.", who, _name(approval.plan), when))
+
+
+def alarm(approval: Approval) -> Message:
+    """An edit notifies nobody, so bad news also gets a message of its own."""
+    who = _mentions(approval.approvers)
+    return notice(markup("{} {}{}{}", who, _name(approval.plan), DOT, outcome(approval)))

@@ -1,0 +1,64 @@
+"""The replies to `/handrail`."""
+
+from collections.abc import Sequence
+
+from agents.updates import Choice, Table
+from bot.approval import Approval
+from bot.slack.blocks import Message, context, notice, section
+from bot.slack.text import Markup, channel_link, joined, local_time, markup, mention, one_line
+from bot.slack.views.answer import choice_buttons, table_blocks
+from bot.store.audit import Entry
+
+APPROVALS_SHOWN = 20
+
+
+def help_message(
+    data: Sequence[Choice], ops: Sequence[Choice], *, has_model: bool, lead: str = ""
+) -> Message:
+    shown = [section(Markup("*Data* · `/data QUESTION`, or `/sql` with a question or a `SELECT`"))]
+    shown += [choice_buttons(data)] if data else [context("No saved question can be reached from here.")]
+    shown.append(section(Markup("*Systems* · `/ops QUESTION`, `/ops logs NAME`, `/ops history NAME`")))
+    shown += [choice_buttons(ops)] if ops else [context("No system can be reached from here.")]
+    changes = "*Changes* · `/ops restart NS/NAME`, `/ops scale NS/NAME N`, `/ops rollback NS/NAME`"
+    shown.append(
+        section(Markup(f"{changes}\nEach shows a preview, and waits for an operator to approve it."))
+    )
+    shown.append(section(Markup("*Records* · `/handrail approvals`, `/handrail audit`")))
+    if not has_model:
+        shown.append(context("No model is set, so free-form questions are off. All of the rest works."))
+    intro = "Use a command, mention me or send me a DM, then reply in the thread. The buttons below run."
+    return notice(f"{lead} {intro}".strip(), *shown)
+
+
+def waiting_approvals(approvals: Sequence[Approval], workspace_url: str) -> Message:
+    if not approvals:
+        return notice("No change is waiting for approval.")
+    lines = [section(_waiting_line(approval, workspace_url)) for approval in approvals[:APPROVALS_SHOWN]]
+    more = len(approvals) - APPROVALS_SHOWN
+    return notice(
+        f"Waiting for approval: {len(approvals)}", *lines, *[context(f"And {more} more.")] * (more > 0)
+    )
+
+
+def _waiting_line(approval: Approval, workspace_url: str) -> Markup:
+    plan, ts = approval.plan, approval.card.ts if approval.card else approval.thread
+    address = f"{workspace_url}archives/{approval.channel}/p{ts.replace('.', '')}?thread_ts={approval.thread}"
+    return joined(
+        " · ",
+        markup("<{}|{}>", address, one_line(f"{plan.title} on {plan.system}", 200)),
+        markup("asked by {}", mention(approval.requester)) if approval.requester else "raised by an alert",
+        "in a DM" if approval.channel.startswith("D") else markup("in {}", channel_link(approval.channel)),
+        markup("expires at {}", local_time(approval.expires_at)),
+    )
+
+
+def audit_entries(entries: Sequence[Entry]) -> Message:
+    if not entries:
+        return notice("The audit log has no such entry.")
+    rows = tuple(
+        (f"{e.at:%Y-%m-%d %H:%M:%S}", e.action, e.user, e.channel, e.target, e.plan_hash[:12], e.detail)
+        for e in entries
+    )
+    columns = ("time (UTC)", "action", "who", "where", "target", "plan", "detail")
+    table = table_blocks(Table(columns=columns, rows=rows, total_rows=len(rows)))
+    return notice("The audit log, newest first.", *table, context("`handrail audit` exports all of it."))
