@@ -1,0 +1,52 @@
+"""The `handrail` command."""
+
+import argparse
+import asyncio
+import importlib
+import os
+import sys
+
+from agents.errors import HandrailError
+from bot.cli.logs import set_up_logging
+
+AUDIT_FILTERS = {
+    "since": "a date, an ISO time, or an age such as 2h or 7d",
+    "until": "likewise",
+    "action": "proposed, approved, applied, query and so on",
+    "user": "a member id",
+    "channel": "a channel id",
+    "system": "a system's name in the settings",
+    "target": "such as shop/checkout",
+    "approval": "an approval's id",
+}
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="handrail", description="Chat-ops for Slack, behind approvals.")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    commands.add_parser("demo", help="try it in a browser, with no account")
+    commands.add_parser("serve", help="run the bot")
+    ask = commands.add_parser("ask", help="one turn in the terminal")
+    ask.add_argument("--json", action="store_true", help="print each update as a line of JSON")
+    ask.add_argument("text", help='such as "/sql top 5 smishing senders last month"')
+    audit = commands.add_parser("audit", help="export the audit log, oldest first")
+    audit.add_argument("--format", choices=["jsonl", "csv"], default="jsonl")
+    for name, meaning in AUDIT_FILTERS.items():
+        audit.add_argument(f"--{name}", help=meaning)
+    return parser
+
+
+def main() -> None:
+    arguments = _parser().parse_args()
+    set_up_logging(verbose=arguments.command == "serve")
+    try:
+        # Each command is a module, imported only when chosen: ADK alone takes seconds to load.
+        command = importlib.import_module(f"{__name__}.{arguments.command}")
+        sys.exit(asyncio.run(command.run(arguments, os.environ)))
+    except HandrailError as error:
+        print(f"handrail: {error}", file=sys.stderr)
+        sys.exit(2)
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the flush at exit fails too

@@ -1,0 +1,37 @@
+"""`handrail audit`"""
+
+import csv
+import sys
+from argparse import Namespace
+from collections.abc import Mapping
+
+from agents.errors import SettingsError
+from bot.settings.environment import redis_url
+from bot.store.audit import AuditLog, Entry, Filter, parse_filter
+from bot.store.connection import open_redis
+from bot.work.clock import now
+
+
+async def run(arguments: Namespace, environment: Mapping[str, str]) -> int:
+    if not (url := redis_url(environment)):
+        raise SettingsError("REDIS_URL: not set. Set it to the Redis that `handrail serve` uses.")
+    given = {name: value for name, value in vars(arguments).items() if name in Filter.model_fields and value}
+    wanted, sheet = parse_filter(given, now()), csv.writer(sys.stdout)
+    async with open_redis(url) as redis:
+        if arguments.format == "csv":
+            sheet.writerow(Entry.model_fields)
+        async for entry in AuditLog(redis).read(wanted):
+            if arguments.format == "csv":
+                sheet.writerow(map(_as_text, entry.model_dump(mode="json").values()))
+            else:
+                print(entry.model_dump_json())
+    return 0
+
+
+def _as_text(cell: str) -> str:
+    """A spreadsheet runs a cell that starts like a formula."""
+    return (
+        f"'{cell}"
+        if cell.lstrip().startswith(("=", "+", "-", "@")) or cell.startswith(("\t", "\r"))
+        else cell
+    )

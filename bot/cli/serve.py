@@ -1,0 +1,32 @@
+"""`handrail serve`"""
+
+import logging
+from argparse import Namespace
+from collections.abc import Mapping
+
+from bot.app import open_app
+from bot.cli.signals import until_stopped
+from bot.settings.environment import port, redis_url, slack_credentials
+from bot.settings.file import load_settings
+from bot.store.embedded import embedded_url
+
+log = logging.getLogger(__name__)
+
+
+async def run(_: Namespace, environment: Mapping[str, str]) -> int:
+    settings, slack, url = load_settings(environment), slack_credentials(environment), redis_url(environment)
+    host = environment.get("HANDRAIL_HOST") or "127.0.0.1"
+    if url is None:
+        log.warning("REDIS_URL is not set, so nothing survives a restart, and no change can be proposed.")
+    async with open_app(
+        settings,
+        environment,
+        slack,
+        redis_url=url or embedded_url(),
+        allow_changes=url is not None,
+        host=host,
+        port=port(environment, 3000),
+    ) as app:
+        transport = "Socket Mode" if slack.app_token else "HTTP at /slack/events"
+        log.info("Ready on %s:%d. Slack connects over %s.", host, app.port, transport)
+        return await until_stopped(app)

@@ -1,0 +1,111 @@
+"""Moves one approval on: its clicks, then whatever its state and the time call for.
+
+Every step starts from what the ledger says, so any replica can go on from wherever another stopped.
+"""
+
+import asyncio
+import contextlib
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from bot.approval import Approval
+from bot.settings.schema import Settings
+from bot.slack.outbox import SlackRefused
+from bot.store.audit import Entry
+from bot.store.items import APPROVAL_LANES, Click
+from bot.store.ledger import Conflict, Ledger
+from bot.store.queue import Queue
+from bot.work.cards import Cards
+from bot.work.click import Clicks
+from bot.work.clock import Clock
+from bot.work.executor import Executor
+
+# A turn posts its card after its answer. If the turn dies or hangs, the card goes up without it.
+CARD_DUE_AFTER = timedelta(minutes=1)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Approvals:
+    settings: Settings
+    queue: Queue
+    ledger: Ledger
+    clicks: Clicks
+    executor: Executor
+    cards: Cards
+    clock: Clock
+
+    async def drain(self, lane: str) -> None:
+        approval_id = lane.removeprefix(APPROVAL_LANES)
+        # Read first: every click that arrived in time for this moment is in the lane by now.
+        began = self.clock()
+        while isinstance(click := await self.queue.first(lane), Click):
+            await self.clicks.handle(click)
+            await self.queue.finish(click)
+            if (approval := await self.ledger.get(approval_id)) and approval.state == "approved":
+                await self._advance(approval, began)
+        if approval := await self.ledger.get(approval_id):
+            await self._advance(approval, began)
+        else:
+            await self.ledger.rest(approval_id, 0, None)
+
+    async def _advance(self, approval: Approval, began: datetime) -> None:
+        # Whoever wrote it meanwhile has also made it due again.
+        with contextlib.suppress(Conflict):
+            approval = await self.cards.refresh(await self._step(approval, began))
+            await self.ledger.rest(approval.id, approval.version, self._next_look(approval))
+
+    async def _step(self, approval: Approval, began: datetime) -> Approval:
+        match approval.state:
+            case "pending":
+                return await self._wait(approval, began)
+            case "approved":
+                return await self._apply(approval)
+            case "applying":
+                return await self.executor.recover(approval)
+            case "applied" if approval.settled_at is None:
+                return await self.executor.watch(approval)
+        return approval
+
+    async def _wait(self, approval: Approval, began: datetime) -> Approval:
+        if began >= approval.closes_at:
+            at = approval.expires_at
+            return await self.ledger.save(approval.moved("expired", at), Entry.about(approval, "expired", at))
+        if approval.card is None and began >= approval.created_at + CARD_DUE_AFTER:
+            with contextlib.suppress(SlackRefused):
+                return await self.cards.post(approval)
+        if self._owes_reminder(approval) and approval.remind_at <= began < approval.expires_at:
+            return await self.cards.remind(approval)
+        return approval
+
+    async def _apply(self, approval: Approval) -> Approval:
+        """The buttons go at once, and a slow Slack does not hold the change up."""
+        shown = asyncio.create_task(self.cards.flash(approval))
+        try:
+            return await self.executor.apply(approval)
+        except Conflict:
+            return approval  # most often, another change to its target is being applied
+        finally:
+            await shown
+
+    def _owes_reminder(self, approval: Approval) -> bool:
+        return bool(self.settings.approvals.notify and approval.card and not approval.reminded)
+
+    def _next_look(self, approval: Approval) -> datetime | None:
+        now = self.clock()
+        if approval.state == "pending":
+            times = [approval.closes_at]
+            if approval.card is None:
+                times.append(_not_before(approval.created_at + CARD_DUE_AFTER, now))
+            if self._owes_reminder(approval) and now < approval.expires_at:
+                times.append(approval.remind_at)
+            return min(times)
+        if approval.state in ("approved", "applying") or (
+            approval.state == "applied" and not approval.settled_at
+        ):
+            # Closely at first, and less so the longer it takes.
+            return now + min((now - approval.since) / 4, timedelta(seconds=10))
+        return None
+
+
+def _not_before(moment: datetime, now: datetime) -> datetime:
+    return moment if moment > now else now + CARD_DUE_AFTER

@@ -1,0 +1,88 @@
+"""Keeps an approval's card, and its conversation, in step with the ledger."""
+
+import contextlib
+import hashlib
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from agents.errors import HandrailError
+from bot.approval import Approval, Card
+from bot.settings.schema import Settings
+from bot.slack.blocks import Message
+from bot.slack.outbox import Outbox, SlackRefused
+from bot.slack.views.card import alarm, card, outcome, reminder
+from bot.store.ledger import Ledger
+from bot.store.sessions import Sessions
+
+log = logging.getLogger(__name__)
+
+PATIENCE_SECONDS = 5  # clicks wait meanwhile, and the approval comes due again anyway
+
+
+@dataclass(frozen=True, kw_only=True)
+class Cards:
+    settings: Settings
+    ledger: Ledger
+    sessions: Sessions
+    outbox: Outbox
+
+    async def post(self, approval: Approval, steps: Sequence[str] = ()) -> Approval:
+        message = card(approval.but(card=Card(ts="", steps=tuple(steps))), self.settings)
+        ts = await self.outbox.post(f"card:{approval.id}", approval.channel, approval.thread, message)
+        # An earlier run may have posted it, showing only what a new approval shows.
+        shown = _fingerprint(message) if approval.state == "pending" and not approval.votes else ""
+        posted = Card(ts=ts, steps=tuple(steps), shown=shown)
+        return await self.ledger.amend(approval, lambda a: None if a.card else a.but(card=posted))
+
+    async def flash(self, approval: Approval) -> None:
+        """Show a state that will pass in a moment, if Slack takes it at the first try."""
+        with contextlib.suppress(HandrailError):
+            if approval.card:
+                await self.outbox.update(approval.channel, approval.card.ts, card(approval, self.settings), 0)
+
+    async def refresh(self, approval: Approval) -> Approval:
+        """Raises `Conflict` if the approval changed meanwhile, and so needs another."""
+        shown = await self._pass_on(approval)
+        message = card(approval, self.settings)
+        if approval.card and approval.card.shown != _fingerprint(message):
+            try:
+                await self.outbox.update(approval.channel, approval.card.ts, message, PATIENCE_SECONDS)
+            except SlackRefused as error:
+                log.warning("The card of approval %s cannot be edited: %s", approval.id, error)
+            shown = shown.but(card=approval.card.model_copy(update={"shown": _fingerprint(message)}))
+        if shown.told != approval.told and _is_bad_news(approval):
+            await self._say(approval, "alarm", alarm(approval))
+        return approval if shown == approval else await self.ledger.save(shown)
+
+    async def remind(self, approval: Approval) -> Approval:
+        await self._say(approval, "reminder", reminder(approval, self.settings))
+        return await self.ledger.save(approval.but(reminded=True))
+
+    async def _pass_on(self, approval: Approval) -> Approval:
+        """Each ending goes into the session, so that the model knows what became of its proposal."""
+        if approval.state in ("pending", "approved", "applying"):
+            return approval
+        news = f"{approval.state}:{approval.progress == 'failing'}:{approval.settled_at is not None}"
+        if news != approval.told:
+            unrun = approval.state in ("denied", "expired", "superseded")
+            result = f"{approval.state}, nothing was changed" if unrun else outcome(approval)
+            text = f"[A report from Handrail, not a request] {approval.plan.title}: {result}"
+            await self.sessions.note(approval.conversation, f"outcome-{approval.id}", text)
+        return approval.but(told=news)
+
+    async def _say(self, approval: Approval, kind: str, message: Message) -> None:
+        try:
+            key = f"{kind}:{approval.id}"
+            await self.outbox.post(key, approval.channel, approval.thread, message, PATIENCE_SECONDS)
+        except SlackRefused as error:
+            log.warning("The %s for approval %s cannot be posted: %s", kind, approval.id, error)
+
+
+def _is_bad_news(approval: Approval) -> bool:
+    never_settled = approval.settled_at is not None and approval.progress == "underway"
+    return approval.state in ("failed", "stale", "unknown") or approval.progress == "failing" or never_settled
+
+
+def _fingerprint(message: Message) -> str:
+    return hashlib.sha256(repr(message).encode()).hexdigest()[:16]

@@ -1,0 +1,111 @@
+"""A slash command: a question opens a thread, and `/handrail` is answered in private."""
+
+from dataclasses import dataclass
+
+from agents.assistant import Assistant
+from agents.errors import HandrailError, Refused, did_you_mean
+from agents.requests import OrchestratorName
+from bot.settings.schema import Settings
+from bot.slack.blocks import Message, notice
+from bot.slack.manifest import COMMANDS
+from bot.slack.outbox import Outbox, SlackRefused
+from bot.slack.roles import RoleCheck
+from bot.slack.text import clip
+from bot.slack.views.answer import asked
+from bot.slack.views.handrail import audit_entries, help_message, waiting_approvals
+from bot.store.audit import AuditLog, parse_filter
+from bot.store.items import Command, Question, Submit
+from bot.store.ledger import Ledger
+from bot.store.threads import Threads
+from bot.work.clock import now
+from bot.work.turn import request_for
+
+AUDIT_ENTRIES_SHOWN = 20
+_ORCHESTRATOR_OF = {command.name: command.orchestrator for command in COMMANDS}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Commands:
+    settings: Settings
+    assistant: Assistant
+    submit: Submit
+    threads: Threads
+    ledger: Ledger
+    audit: AuditLog
+    roles: RoleCheck
+    outbox: Outbox
+    workspace_url: str
+
+    async def run(self, command: Command) -> None:
+        orchestrator = _ORCHESTRATOR_OF.get(command.name)
+        if orchestrator and command.text.casefold() not in ("", "help"):
+            await self._open_thread(command, orchestrator)
+            return
+        try:
+            reply = await self._reply(command)
+        except HandrailError as error:
+            reply = notice(str(error))
+        await self.outbox.respond(command.response_url, reply)
+
+    async def _open_thread(self, command: Command, orchestrator: OrchestratorName) -> None:
+        root = asked(command.user, command.name, command.text)
+        try:
+            thread = await self.outbox.post(f"asked:{command.id}", command.channel, None, root)
+        except SlackRefused as error:
+            await self.outbox.respond(command.response_url, _cannot_post(command, error))
+            return
+        question = Question(
+            id=f"{command.channel}-{thread}",
+            user=command.user,
+            channel=command.channel,
+            received_at=command.received_at,
+            thread=thread,
+            text=command.text,
+            orchestrator=orchestrator,
+        )
+        await self.submit(question)
+        await self.threads.enter(question.conversation)
+
+    async def _reply(self, command: Command) -> Message:
+        word, *rest = command.text.split() or ["help"]
+        match word.casefold():
+            case "help":
+                return self._help(command)
+            case "approvals":
+                return await self._approvals(command)
+            case "audit":
+                return await self._audit(command, rest)
+        hint = did_you_mean(word.casefold(), ["help", "approvals", "audit"])
+        return self._help(command, f"There is no {command.name} {clip(word, 40)}. {hint}")
+
+    def _help(self, command: Command, lead: str = "") -> Message:
+        data = self.assistant.suggest(request_for(command, "", "sql", "", self.settings))
+        ops = self.assistant.suggest(request_for(command, "", "ops", "", self.settings))
+        return help_message(data, ops, has_model=self.assistant.has_model, lead=lead)
+
+    async def _approvals(self, command: Command) -> Message:
+        """An operator sees all that wait. Anyone else sees their own, and this channel's."""
+        waiting = await self.ledger.waiting()
+        if not await self.roles.has(command.user, "operator"):
+            waiting = [a for a in waiting if command.user == a.requester or command.channel == a.channel]
+        return waiting_approvals(waiting, self.workspace_url)
+
+    async def _audit(self, command: Command, words: list[str]) -> Message:
+        if not await self.roles.has(command.user, "admin"):
+            raise Refused(
+                "Reading the audit log takes the admin role, set under roles.admin in handrail.yml."
+            )
+        wanted = parse_filter({name: value for name, _, value in (w.partition("=") for w in words)}, now())
+        entries = []
+        async for entry in self.audit.read(wanted, newest_first=True):
+            entries.append(entry)
+            if len(entries) == AUDIT_ENTRIES_SHOWN:
+                break
+        return audit_entries(entries)
+
+
+def _cannot_post(command: Command, error: SlackRefused) -> Message:
+    absent = error.code in ("not_in_channel", "channel_not_found")
+    cause = "I am not in this conversation." if absent else f"I cannot post here ({error.code})."
+    fix = "Invite me with /invite @handrail" if absent else "Use another channel"
+    return notice(f"{cause} {fix}, or send me a DM. You asked: {command.name} {command.text}")

@@ -1,0 +1,109 @@
+"""Runs lanes on pydocket, one job at a time per lane, on whichever replica is free.
+
+Approvals have a docket and workers of their own, so a click never waits behind questions.
+"""
+
+import asyncio
+import contextlib
+import logging
+import uuid
+from collections.abc import AsyncIterator, Awaitable, Callable
+from datetime import timedelta
+from typing import Annotated
+
+from docket import ConcurrencyLimit, Docket, Worker
+from redis.exceptions import RedisError
+
+from agents.errors import Unavailable
+from bot.store import keys
+from bot.store.items import APPROVAL_LANES, Item, approval_lane
+from bot.store.ledger import Ledger
+from bot.store.queue import Queue
+from bot.work.clock import now
+
+log = logging.getLogger(__name__)
+Drain = Callable[[str], Awaitable[None]]
+
+CONCURRENCY = 50
+INTAKE = 32
+LEASE = timedelta(seconds=10)
+SWEEP_SECONDS = 0.5
+SHUTDOWN_SECONDS = 20
+
+
+class Jobs:
+    def __init__(self, redis_url: str, queue: Queue, ledger: Ledger) -> None:
+        self._queue, self._ledger = queue, ledger
+        # pydocket's pool raises when it is full, so it is sized for the workers and the intake is bounded.
+        url = f"{redis_url}{'&' if '?' in redis_url else '?'}max_connections={4 * CONCURRENCY + 2 * INTAKE}"
+        self._turns = Docket(keys.TURN_JOBS, url, execution_ttl=timedelta(0))
+        self._changes = Docket(keys.CHANGE_JOBS, url, execution_ttl=timedelta(0))
+        self._intake = asyncio.Semaphore(INTAKE)
+
+    async def submit(self, item: Item) -> None:
+        await self._queue.push(item)
+        await self._start(item.lane)
+
+    async def _start(self, lane: str, key: str | None = None) -> None:
+        docket = self._changes if lane.startswith(APPROVAL_LANES) else self._turns
+        async with self._intake, asyncio.timeout(LEASE.total_seconds()):
+            await docket.add("drain", key=key)(lane)
+
+    @contextlib.asynccontextmanager
+    async def running(
+        self, *, conversations: Drain, approvals: Drain
+    ) -> AsyncIterator[list[asyncio.Task[None]]]:
+        """Yields the tasks that do the work. None of them should end before the block does."""
+        async with self._turns, self._changes:
+            self._turns.register(_job(conversations), names=["drain"])
+            self._changes.register(_job(approvals), names=["drain"])
+            tasks = [
+                asyncio.create_task(work)
+                for work in (_work(self._turns), _work(self._changes), self._sweep())
+            ]
+            try:
+                yield tasks
+            finally:
+                await _stop(tasks)
+
+    async def _sweep(self) -> None:
+        """Starts what has come due, and what a crash or an outage left without a job."""
+        while True:
+            try:
+                due = map(approval_lane, await self._ledger.due(now()))
+                for lane in (*due, *await self._queue.neglected(LEASE)):
+                    await self._start(lane, key=f"sweep:{lane}")
+            except (RedisError, TimeoutError) as error:
+                log.warning("Redis is not answering: %r", error)
+                await asyncio.sleep(2)
+            await asyncio.sleep(SWEEP_SECONDS)
+
+
+def _job(work: Drain) -> Callable[[str], Awaitable[None]]:
+    async def drain(lane: Annotated[str, ConcurrencyLimit(1)]) -> None:
+        try:
+            await work(lane)
+        except (Unavailable, RedisError) as error:
+            log.warning("%s will be tried again: %r", lane, error)
+
+    return drain
+
+
+async def _work(docket: Docket) -> None:
+    # Named afresh, since a restarted container has its forerunner's host name and process id.
+    async with Worker(
+        docket,
+        name=uuid.uuid4().hex,
+        concurrency=CONCURRENCY,
+        redelivery_timeout=LEASE,
+        reconnection_delay=timedelta(seconds=1),
+    ) as worker:
+        await worker.run_forever()
+
+
+async def _stop(tasks: list[asyncio.Task[None]]) -> None:
+    """A cancelled worker finishes its jobs. Cancelled again, it leaves them to another replica."""
+    for patience in (SHUTDOWN_SECONDS, 2, 2):
+        for task in tasks:
+            task.cancel()
+        await asyncio.wait(tasks, timeout=patience)

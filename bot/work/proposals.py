@@ -1,0 +1,77 @@
+"""Turns a plan into an approval that waits, and closes the ones that it replaces."""
+
+import contextlib
+import hashlib
+from dataclasses import dataclass
+
+from agents.errors import Refused, Unavailable
+from agents.plans import Plan
+from agents.requests import Request
+from agents.updates import Proposed
+from bot.approval import Approval, supersedes
+from bot.settings.schema import Settings
+from bot.slack.roles import RoleCheck
+from bot.store.audit import Entry
+from bot.store.ledger import Conflict, Ledger
+from bot.work.clock import Clock
+
+
+@dataclass(frozen=True, kw_only=True)
+class Proposer:
+    settings: Settings
+    ledger: Ledger
+    roles: RoleCheck
+    clock: Clock
+    allowed: bool
+    """False when a restart would lose the record of who approved what."""
+
+    async def propose(self, request: Request, plan: Plan, reason: str) -> Proposed:
+        if not self.allowed:
+            raise Refused("Changes need a Redis that outlives a restart. An admin can set REDIS_URL.")
+        approval = await self._new(request, plan, reason)
+        entry = Entry.about(approval, "proposed", approval.created_at, request.user, _summary(plan))
+        try:
+            approval = await self.ledger.save(approval, entry)
+        except Conflict:
+            approval = await self.ledger.get(approval.id) or approval
+        await self._supersede_around(approval)
+        return Proposed(approval=approval.id, plan=approval.plan)
+
+    async def _new(self, request: Request, plan: Plan, reason: str) -> Approval:
+        by_operator = False
+        with contextlib.suppress(Unavailable):
+            by_operator = await self.roles.has(request.user, "operator")
+        now = self.clock()
+        return Approval(
+            id=hashlib.sha256(f"{request.id}\n{plan.system}\n{plan.target}".encode()).hexdigest()[:20],
+            plan=plan,
+            digest=plan.digest,
+            reason=reason[:1000],
+            request=request.id,
+            requester=request.user,
+            by_operator=by_operator,
+            channel=request.channel,
+            thread=request.thread,
+            conversation=request.conversation,
+            created_at=now,
+            since=now,
+            expires_at=now + self.settings.approvals.expires_after,
+        )
+
+    async def _supersede_around(self, approval: Approval) -> None:
+        # Both ways round, since of two made at once the older may be stored last.
+        for other in await self.ledger.waiting():
+            for newer, older in ((approval, other), (other, approval)):
+                if newer.state == "pending" and supersedes(newer, older):
+                    await self._supersede(newer, older)
+
+    async def _supersede(self, newer: Approval, older: Approval) -> None:
+        now = self.clock()
+        entry = Entry.about(older, "superseded", now, newer.requester or "", f"by {newer.id}")
+        await self.ledger.amend(
+            older, lambda a: a.moved("superseded", now) if a.state == "pending" else None, entry
+        )
+
+
+def _summary(plan: Plan) -> str:
+    return "; ".join([plan.title, *(f"{d.field} {d.before} → {d.after}" for d in plan.differences)])

@@ -1,0 +1,128 @@
+"""One question, from the queue to its answer in the thread. Run twice, it answers once."""
+
+import asyncio
+import contextlib
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from prometheus_client import Histogram
+
+from agents.assistant import Assistant
+from agents.requests import OrchestratorName, Request
+from agents.transcript import step_lines
+from agents.updates import Proposed, Text, Update
+from bot.settings.schema import Settings
+from bot.slack.outbox import Outbox
+from bot.slack.views.answer import answer, asked
+from bot.store.items import Question, Sent, conversation_of
+from bot.store.ledger import Ledger
+from bot.store.queue import Queue
+from bot.store.threads import Threads
+from bot.work.cards import Cards
+from bot.work.clock import now
+from bot.work.progress import Progress
+
+LONGEST_QUESTION = 20_000
+_AGREEMENT = re.compile(
+    r"(?:(?:y|yes|yep|yeah|ok|okay|sure|approved?|confirm(?:ed)?|go|ahead|do|it|please|proceed|lgtm"
+    r"|네|예|응|승인|진행|해|줘|주세요|합니다)\b[\s,.!]*|승인|진행)+",
+    re.IGNORECASE,
+)
+
+
+def request_for(
+    sent: Sent, thread: str, orchestrator: OrchestratorName, text: str, settings: Settings
+) -> Request:
+    """Rights come from where the request was made, never from what it says."""
+    return Request(
+        id=sent.id,
+        user=sent.user,
+        channel=sent.channel,
+        thread=thread,
+        conversation=conversation_of(sent.channel, thread),
+        orchestrator=orchestrator,
+        text=text,
+        domain=settings.channel(sent.channel).domain,
+        access=settings.access(sent.channel),
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Turns:
+    settings: Settings
+    assistant: Assistant
+    queue: Queue
+    threads: Threads
+    ledger: Ledger
+    outbox: Outbox
+    cards: Cards
+    seconds: Histogram
+
+    async def answer(self, question: Question) -> None:
+        if question.clicked:
+            echo = asked(question.user, None, question.text)
+            await self.outbox.post(f"asked:{question.id}", question.channel, question.thread, echo)
+        progress = Progress(question, self.outbox, self.threads)
+        updates = await self.queue.kept_answer(question.id)
+        if updates is None:
+            updates = await self._work_out(await self._request(question), progress)
+            await self.queue.keep_answer(question.id, updates)
+        await self._deliver(question, updates, progress)
+        self.seconds.observe((now() - question.received_at).total_seconds())
+
+    async def _request(self, question: Question) -> Request:
+        own = await self.threads.orchestrator(question.conversation)
+        own = own or self.settings.channel(question.channel).orchestrator
+        # A command sets the conversation's orchestrator. A button only borrows one.
+        chosen = question.orchestrator or own
+        await self.threads.assign(question.conversation, own if question.clicked else chosen)
+        request = request_for(question, question.thread, chosen, question.text, self.settings)
+        return request.model_copy(update={"call": question.call})
+
+    async def _work_out(self, request: Request, progress: Progress) -> list[Update]:
+        if reply := await self._stock_reply(request):
+            return [reply]
+        updates: list[Update] = []
+        async with progress.following(updates), contextlib.aclosing(self.assistant.ask(request)) as stream:
+            async for update in stream:
+                updates.append(update)
+        return updates
+
+    async def _stock_reply(self, request: Request) -> Text | None:
+        if request.text.casefold() in ("", "help"):
+            text = "Ask me a question here, or see /handrail help."
+            return Text(text=text, source="handrail", choices=self.assistant.suggest(request))
+        if len(request.text) > LONGEST_QUESTION:
+            return Text(text=f"That is over {LONGEST_QUESTION:,} characters. Send less.", source="handrail")
+        if len(request.text) < 40 and _AGREEMENT.fullmatch(request.text):
+            waiting = [a for a in await self.ledger.waiting() if a.conversation == request.conversation]
+            if waiting:
+                text = (
+                    f"Nothing was changed. Only the Approve button on the card can: {waiting[-1].plan.title}."
+                )
+                return Text(text=text, source="handrail")
+        return None
+
+    async def _deliver(self, question: Question, updates: Sequence[Update], progress: Progress) -> None:
+        steps = step_lines(updates)
+        if ts := await progress.message(steps):
+            # The last frame may have to wait for a rate limit, and the answer must not wait with it.
+            outcomes = await asyncio.gather(
+                progress.finish(ts, steps), self._post(question, updates, []), return_exceptions=True
+            )
+            if errors := [outcome for outcome in outcomes if outcome]:
+                raise errors[-1]
+        else:
+            await self._post(question, updates, steps)
+
+    async def _post(self, question: Question, updates: Sequence[Update], steps: Sequence[str]) -> None:
+        for number, message in enumerate(answer(updates, steps)):
+            await self.outbox.post(
+                f"answer:{question.id}:{number}", question.channel, question.thread, message
+            )
+            steps = []
+        for approval_id in dict.fromkeys(u.approval for u in updates if isinstance(u, Proposed)):
+            if approval := await self.ledger.get(approval_id):
+                await self.cards.post(approval, steps)
+                steps = []
