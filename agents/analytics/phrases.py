@@ -14,7 +14,8 @@ _SLOT_PATTERNS = {
     "DATE": r"[0-9]{4}-[0-9]{2}-[0-9]{2}",
 }
 _FILLER = frozenset(
-    "a an and are by did do does for from how in is me of on our per show the to was we were what which why".split()  # noqa: SIM905
+    """a an and are by did do does down for from go how in is me of on our per show the to up was we were
+    what which why""".split()  # noqa: SIM905
 )
 
 

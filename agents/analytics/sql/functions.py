@@ -5,7 +5,8 @@ import re
 from collections.abc import Iterator, Sequence
 
 from sqlglot import exp
-from sqlglot.tokens import Token, TokenType
+from sqlglot.dialects.bigquery import BigQuery
+from sqlglot.tokenizer_core import Token, TokenType
 
 from agents.errors import Mistake, Refused
 
@@ -78,9 +79,10 @@ def check_qualified_calls(tokens: Sequence[Token]) -> None:
             )
 
 
-def check_call(call: exp.Func) -> None:
-    # A call with no recorded name is syntax, such as CASE or CAST.
-    name = (call.name if isinstance(call, exp.Anonymous) else call.meta.get("name", "")).upper()
+def check_call(call: exp.Expr) -> None:
+    """Goes by the name as it was written. A node with none is not a call, or is syntax such as CAST."""
+    written = call.meta.get(BigQuery.ORIGINAL_NAME_META_KEY or "", "")
+    name = (written or (call.name if isinstance(call, exp.Anonymous) else "")).upper()
     if not name or _is_built_in(name):
         return
     if isinstance(call.parent, exp.NetFunc) or _is_built_in(f"{_prefix(call)}.{name}"):
@@ -96,7 +98,7 @@ def _is_built_in(name: str) -> bool:
     return name in _BUILT_IN or _FAMILIES.fullmatch(name) is not None
 
 
-def _prefix(call: exp.Func) -> str:
+def _prefix(call: exp.Expr) -> str:
     return call.parent.this.name.upper() if isinstance(call.parent, exp.Dot) else ""
 
 

@@ -11,6 +11,7 @@ from agents.analytics.sql.parser import READ_ONLY, parse, tokenize
 from agents.analytics.sql.scope import names_a_cte, names_an_array
 from agents.errors import Mistake, Refused, did_you_mean
 
+MAX_SOURCES = 1000
 _WRITES = (exp.DML, exp.DDL, exp.Drop, exp.Alter, exp.Command, exp.Set, exp.Into, exp.Lock, exp.NextValueFor)
 _TABLE_FUNCTION = (
     "Table functions cannot run here, since they hide what they read. Query the tables themselves."
@@ -44,9 +45,13 @@ def check(text: str, catalog: Catalog | None) -> Query:
         raise Refused(f"{READ_ONLY}, and this one writes or locks. Nothing was changed.")
     if not isinstance(tree, exp.Query):
         raise Mistake("Syntax error at line 1, column 1: a query starts with SELECT, WITH or FROM.")
-    tables = [_resolve(node, catalog) for node in nodes if isinstance(node, exp.Table)]
+    sources = [node for node in nodes if isinstance(node, exp.Table)]
+    if len(sources) > MAX_SOURCES:
+        raise Refused(f"The query names tables more than {MAX_SOURCES} times. Split it up.")
+    tables = [_resolve(node, catalog) for node in sources]
     for node in nodes:
         _check_node(node)
+        check_call(node)
     return Query(
         sql=sql,
         tree=tree,
@@ -88,8 +93,6 @@ def _check_node(node: exp.Expr) -> None:
     if isinstance(node, exp.From | exp.Join):
         if not isinstance(node.this, exp.Table | exp.Subquery | exp.Unnest | exp.Values):
             raise Refused(_TABLE_FUNCTION)
-    elif isinstance(node, exp.Func):
-        check_call(node)
     elif isinstance(node, exp.Parameter) and isinstance(node.this, exp.Parameter):
         raise Refused("System variables (@@name) cannot be read here.")
     elif isinstance(node, exp.Placeholder):

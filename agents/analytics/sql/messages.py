@@ -11,10 +11,11 @@ from agents.analytics.catalog import Catalog
 _FENCE = re.compile(r"```(?:(?P<tag>(?:google)?sql|bigquery)\s)?(?P<body>(?:(?!```).)*)```", re.I | re.S)
 _INLINE_CODE = re.compile(r"`([^`]*\s[^`]*)`")
 _COMMENT_OR_QUOTED = re.compile(
-    r"""(?P<comment>(?:--|\#)[^\n]*|/\*.*?(?:\*/|\Z))|'(?:[^'\\\n]|\\.)*'|"(?:[^"\\\n]|\\.)*"|`[^`\n]*`""",
+    r"(?P<comment>(?:--|\#)[^\n]*|/\*.*?(?:\*/|\Z))"
+    r"""|(?<!\\)(?:'(?:[^'\\\n]|\\.)*'|"(?:[^"\\\n]|\\.)*"|`[^`\n]*`)""",
     re.S,
 )
-_START = 2000
+_ENGLISH_SELECT = re.compile(r"select (?:all )?(?:the|me|my|our|only|some|every|an?) (?!as |from )\w", re.I)
 
 _NAME = r"[\w.`*-]+"
 _PATH = r"(?:`|[a-z_][\w-]*\.[a-z_`])[\w.`*-]*"
@@ -35,14 +36,14 @@ _STATEMENT = re.compile(
             rf"insert (?:into )?{_NAME} ?(?:\(|values ?\(|select\b)",
             rf"update {_NAME}{_ALIAS} set {_NAME} ?=",
             rf"delete (?:from {_NAME}|{_PATH})(?:{_END}|{_ALIAS} where\b)",
-            rf"merge (?:into )?{_NAME}{_ALIAS} using\b.* on\b.* when\b",
+            rf"merge (?:into )?{_NAME}{_ALIAS} using\b.* when (?:not )?matched\b",
             rf"(?:create|drop|undrop|alter|truncate) (?:or replace )?(?:(?:temp\w*|external|materialized) )?"
             rf"{_OBJECT} (?:if (?:not )?exists )?(?:{_PATH}|\w+(?:{_END}| ?\(| as (?:select|with|\()"
             rf"| (?:cascade|add column|drop column|rename to|set options)\b))",
             rf"truncate {_PATH}{_END}",
             rf"(?:grant|revoke) .* on {_OBJECT} {_NAME} (?:to|from)\b",
             r"export data (?:options|with)\b|load data (?:into|overwrite)\b|execute immediate\b",
-            rf"call {_NAME}\(|declare \w+ .*;|set [\w@]+ ?=|begin\b.*;.*\b(?:end|commit)\b",
+            rf"call {_NAME}\(|declare \w+ .*;|set [\w@]+ ?=|begin\b[^;]*;.*\b(?:end|commit)\b",
             rf"copy {_NAME} (?:to|from) ''|attach (?:database )?''",
         )
     ),
@@ -68,7 +69,7 @@ def as_sql(message: str, catalog: Catalog) -> str | None:
     outline = " ".join(_COMMENT_OR_QUOTED.sub(_blank, sql).split())
     if _has_prose(outline):
         return None
-    return sql if _STATEMENT.match(outline[:_START]) or _names_real_columns(outline, catalog) else None
+    return sql if _STATEMENT.match(outline) or _names_real_columns(outline, catalog) else None
 
 
 def _blank(match: re.Match[str]) -> str:
@@ -76,8 +77,10 @@ def _blank(match: re.Match[str]) -> str:
 
 
 def _has_prose(outline: str) -> bool:
-    """Outside quotes, SQL asks no question, and has Hangul only as the name of a column."""
+    """Outside quotes, SQL asks no question, uses no articles, and has Hangul only as the name of a column."""
     if outline.endswith("?") and not re.search(r"[=<>] ?\?$", outline):
+        return True
+    if _ENGLISH_SELECT.match(outline):
         return True
     aliases = set(re.findall(r"\bas (\w+)", outline, re.I))
     return any(re.search("[가-힣]", word) and word not in aliases for word in re.findall(r"\w+", outline))

@@ -8,7 +8,7 @@ from sqlglot import exp
 from sqlglot.dialects.bigquery import BigQuery
 from sqlglot.errors import ParseError, TokenError
 from sqlglot.parsers.bigquery import BigQueryParser
-from sqlglot.tokens import Token, TokenType
+from sqlglot.tokenizer_core import Token, TokenType
 
 from agents.errors import Mistake, Refused
 
@@ -55,13 +55,11 @@ def tokenize(sql: str) -> list[Token]:
 
 def parse(sql: str, tokens: list[Token]) -> exp.Expr:
     # The parser backtracks, on some nestings exponentially. Counting the nodes that it builds bounds that.
-    parser = _Parser(dialect=BigQuery(), max_nodes=2000 + 5 * len(tokens))
+    parser = _Parser(max_nodes=2000 + 5 * len(tokens))
     try:
         tree = parser.parse(tokens, sql)[0]
-    except RecursionError:
-        raise Refused(TOO_COMPLEX) from None
     except ParseError as error:
-        if parser.exhausted:
+        if parser.exhausted or isinstance(error.__cause__, RecursionError):
             raise Refused(TOO_COMPLEX) from None
         raise Mistake(_syntax_error(error)) from None
     except (AssertionError, AttributeError, LookupError, TokenError, TypeError, ValueError):
@@ -69,7 +67,16 @@ def parse(sql: str, tokens: list[Token]) -> exp.Expr:
         raise Mistake(f"Syntax error {_at(sql, parser.offset)}. Check the arguments before it.") from None
     if tree is None:
         raise Mistake("There is no query to run.")
+    _check_nothing_lost(sql, tree, parser.table_spans)
     return tree
+
+
+def _check_nothing_lost(sql: str, tree: exp.Expr, table_spans: list[range]) -> None:
+    """sqlglot reads some clauses and then drops them. The guard must see every table that the text names."""
+    kept = {node.meta.get("start") for node in tree.find_all(exp.Identifier, exp.Func)}
+    for span in table_spans:
+        if kept.isdisjoint(span):
+            raise Mistake(f"The table {_at(sql, span.start)} is in a place that cannot be checked. Move it.")
 
 
 def _unreadable(sql: str) -> int | None:
@@ -120,6 +127,10 @@ class _Parser(BigQueryParser):
         }.items()
     }
 
+    def __init__(self, max_nodes: int) -> None:
+        super().__init__(dialect=BigQuery(), max_nodes=max_nodes)
+        self.table_spans: list[range] = []
+
     @property
     def exhausted(self) -> bool:
         return self._node_count > self.max_nodes
@@ -142,6 +153,13 @@ class _Parser(BigQueryParser):
         if not self._match(TokenType.EQ):
             self.raise_error("Expecting =")
         return self.expression(exp.Alias(this=self._parse_disjunction(), alias=name))
+
+    def _parse_table_parts(self, *args: Any, **kwargs: Any) -> Any:
+        start = self._curr.start
+        table = super()._parse_table_parts(*args, **kwargs)
+        if table:
+            self.table_spans.append(range(start, self._prev.end + 1))
+        return table
 
     def _parse_pipe_syntax_join(self, query: exp.Query) -> exp.Query | None:
         return super()._parse_pipe_syntax_join(_as_input(query) if isinstance(query, exp.Select) else query)

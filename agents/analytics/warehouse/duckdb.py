@@ -69,7 +69,8 @@ class DuckDBWarehouse:
 
     async def close(self) -> None:
         self._closed = True
-        await asyncio.gather(*(job.stop() for job in self._jobs))
+        for job in self._jobs:
+            job.stop()
         await asyncio.to_thread(self._threads.shutdown)
         if self._database:
             await asyncio.to_thread(self._database.close)
@@ -92,10 +93,8 @@ class DuckDBWarehouse:
         except duckdb.Error as error:
             raise explain(error, query) from error
         finally:
-            try:
-                await asyncio.shield(job.stop())
-            finally:
-                self._jobs.discard(job)
+            self._jobs.discard(job)
+            job.stop()
 
     def _cursor(self) -> Connection:
         with self._opening:
@@ -142,13 +141,13 @@ class _Job:
             finally:
                 self._cursor = None
 
-    async def stop(self) -> None:
+    def stop(self) -> None:
         self._stopped = True
-        # An interrupt that lands between two statements is lost, so it is repeated until the work ends.
-        while cursor := self._cursor:
+        if cursor := self._cursor:
             with contextlib.suppress(duckdb.ConnectionException):
                 cursor.interrupt()
-            await asyncio.sleep(0.02)
+            # An interrupt that lands between two statements is lost, so it is repeated until the work ends.
+            asyncio.get_running_loop().call_later(0.02, self.stop)
 
 
 def _read(cursor: Connection, sql: str, parameters: Mapping[str, Value], max_rows: int) -> Result:

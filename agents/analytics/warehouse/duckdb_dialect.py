@@ -1,24 +1,26 @@
-"""BigQuery SQL as DuckDB SQL. sqlglot does most of it; the rules here cover what it would get wrong."""
+"""BigQuery's tables and queries as DuckDB SQL."""
 
 from collections.abc import Iterator
 from itertools import count
 
 from sqlglot import exp
 from sqlglot.errors import ErrorLevel, SqlglotError
+from sqlglot.generators.duckdb import DuckDBGenerator
 
 from agents.analytics.catalog import Catalog, Column
 from agents.analytics.sql.guard import Query
-from agents.analytics.sql.parser import TOO_COMPLEX
+from agents.analytics.sql.parser import MAX_BYTES, TOO_COMPLEX
+from agents.analytics.warehouse.duckdb_rules import NUMERIC, adapt
 from agents.errors import Mistake, Refused
 
+_MAX_JOINS = 50
 _TYPES = {
     "BYTES": "BLOB",
     "DATETIME": "TIMESTAMP",
     "FLOAT64": "DOUBLE",
-    "NUMERIC": "DECIMAL(38, 9)",
+    "NUMERIC": NUMERIC,
     "TIMESTAMP": "TIMESTAMPTZ",
 }
-_ABOVE_DAY = ("WEEK", "ISOWEEK", "MONTH", "QUARTER", "YEAR", "ISOYEAR")
 
 
 def create_statements(catalog: Catalog) -> Iterator[str]:
@@ -35,6 +37,9 @@ def _type(column: Column) -> str:
 
 
 def translate(query: Query) -> str:
+    # DuckDB cannot be interrupted while it plans, and planning time grows steeply with joins.
+    if sum(1 for _ in query.tree.find_all(exp.Join)) > _MAX_JOINS:
+        raise Refused(f"This warehouse runs at most {_MAX_JOINS} joins in a query. Split it up.")
     tree = query.tree.copy()
     struct_arrays = {
         field.name.lower()
@@ -45,16 +50,18 @@ def translate(query: Query) -> str:
     }
     try:
         _name_columns(tree)
-        for node in reversed(list(tree.walk())):  # children first, so that a rule sees finished arguments
+        nodes = list(tree.walk())
+        for node in reversed(nodes):  # children first, so that a rule sees finished arguments
             _rename(node)
-            _adapt(node, struct_arrays)
-        return tree.sql(
-            "duckdb", copy=False, identify=True, comments=False, unsupported_level=ErrorLevel.IMMEDIATE
-        )
+            adapt(node)
+            if _spreads_fields(node, struct_arrays):
+                node.set("explode_array", True)
+                node.set("alias", None)
+        return _Writer(max_steps=20_000 + 20 * len(nodes)).generate(tree, copy=False)
     except RecursionError:
         raise Refused(TOO_COMPLEX) from None
     except SqlglotError as error:
-        raise Mistake(f"This warehouse cannot run that as written: {str(error).rstrip('.')}.") from None
+        raise Mistake(f"this warehouse cannot run that as written: {error}") from None
 
 
 def _name_columns(tree: exp.Query) -> None:
@@ -83,28 +90,30 @@ def _rename(node: exp.Expr) -> None:
         node.args["alias"].set("this", exp.to_identifier(f"cte {node.alias}"))
 
 
-def _adapt(node: exp.Expr, struct_arrays: set[str]) -> None:
-    match node:
-        case exp.Unnest(alias="", expressions=[array]) if not node.alias_column_names:
-            if array.name.lower() in struct_arrays or (
-                isinstance(array, exp.Array) and array.find(exp.Struct)
-            ):
-                node.set("explode_array", True)
-        case exp.DateTrunc() | exp.DateAdd() | exp.DateSub():
-            _keep_type(node)
-        case exp.UnixToTime():
-            node.replace(exp.cast(node, exp.DType.TIMESTAMPTZ))
-        case exp.DataType(this=exp.DType.DECIMAL, expressions=[]):
-            node.replace(exp.DataType.build(_TYPES["NUMERIC"], dialect="duckdb"))
-        case exp.TimestampAdd() | exp.TimestampSub() | exp.TimestampDiff() if node.text("unit") in _ABOVE_DAY:
-            raise Mistake(
-                f"{node.sql_name()} does not take {node.text('unit')}. "
-                f"Use {node.sql_name().replace('TIMESTAMP', 'DATE')} on DATE(...), or count in days."
-            )
+def _spreads_fields(node: exp.Expr, struct_arrays: set[str]) -> bool:
+    """With no alias, UNNEST of structs makes a column of each field. DuckDB has to be told to."""
+    if not isinstance(node, exp.Unnest) or not node.expressions:
+        return False
+    array = node.expressions[0]
+    if node.alias_column_names not in ([], [array.name]):  # a bare path is its own alias
+        return False
+    if isinstance(array, exp.Array):
+        return any(isinstance(item, exp.Struct) for item in array.expressions)
+    return array.name.lower() in struct_arrays
 
 
-def _keep_type(node: exp.Expr) -> None:
-    """DuckDB's date arithmetic gives a timestamp, where BigQuery's keeps the type of its argument."""
-    like = exp.cast(exp.null(), exp.DType.DATE) if node.this.is_string else node.this.copy()
-    wrapper = node.replace(exp.Anonymous(this="cast_to_type"))
-    wrapper.set("expressions", [node, like])
+class _Writer(DuckDBGenerator):
+    """Some functions are written with an argument twice, so nesting them doubles the SQL at each level."""
+
+    def __init__(self, max_steps: int) -> None:
+        super().__init__(
+            dialect="duckdb", identify=True, comments=False, unsupported_level=ErrorLevel.IMMEDIATE
+        )
+        self._steps_left = max_steps
+
+    def sql(self, expression: str | exp.Expr | None, key: str | None = None, comment: bool = True) -> str:
+        self._steps_left -= 1
+        text = super().sql(expression, key, comment)
+        if self._steps_left < 0 or len(text) > 20 * MAX_BYTES:
+            raise Refused(TOO_COMPLEX)
+        return text

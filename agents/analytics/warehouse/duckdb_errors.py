@@ -18,11 +18,15 @@ _REWORDED = (
         "`{}` is in more than one table; put its table's alias first",
     ),
     (r'column "?(.+?)"? must appear in the GROUP BY', "`{}` is neither grouped nor aggregated"),
-    (r'Function with name "?(.+?)"? does not exist', "this warehouse does not have the function `{}`"),
+    (
+        r'Function with name "?(.+?)"? (?:does not exist|is not in the catalog)',
+        "this warehouse does not have the function `{}`",
+    ),
     (
         r"No function matches the given name and argument types '(.+?)'",
         "wrong argument types in {}; add a CAST",
     ),
+    (r"Max expression depth", "an expression is too long for this warehouse; split it up"),
     (r"Division by zero", "division by zero; use SAFE_DIVIDE"),
     (r"More than one row returned by a subquery", "a scalar subquery gave more than one row"),
     (r"^Parser Error", "this warehouse cannot run the query as written; check that it is valid BigQuery SQL"),

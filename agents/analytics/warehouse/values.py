@@ -31,5 +31,5 @@ def _number(value: int | float | Decimal) -> JsonValue:
     if isinstance(value, float):
         return value
     if value == int(value):
-        return int(value) if abs(value) <= _LARGEST_EXACT else str(int(value))
+        return int(value) if abs(int(value)) <= _LARGEST_EXACT else str(int(value))
     return float(value) if Decimal(repr(float(value))) == value else f"{value:f}".rstrip("0")

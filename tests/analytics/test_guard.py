@@ -1,0 +1,159 @@
+import contextlib
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from agents.analytics.sql.guard import check
+from agents.errors import Mistake, Refused
+
+# Each place in a query where a table can be read.
+PLACES = [
+    "SELECT * FROM {}",
+    "SELECT * FROM family.users JOIN {} ON TRUE",
+    "SELECT * FROM (family.users CROSS JOIN {})",
+    "SELECT (SELECT COUNT(*) FROM {})",
+    "SELECT 1 FROM family.users WHERE EXISTS (SELECT 1 FROM {})",
+    "SELECT 1 FROM UNNEST(ARRAY(SELECT 1 FROM {}))",
+    "SELECT * REPLACE ((SELECT 1 FROM {}) AS role) FROM family.users",
+    "SELECT SUM(1) OVER (PARTITION BY (SELECT 1 FROM {})) FROM family.users",
+    "SELECT SAFE.LOG((SELECT 1 FROM {}))",
+    "WITH unused AS (SELECT 1 FROM {}) SELECT 1",
+    "SELECT 1 EXCEPT DISTINCT SELECT 1 FROM {}",
+    "FROM {} |> LIMIT 1",
+    "SELECT (SELECT 1 FROM {}) AS a FROM family.users |> SELECT a",
+    "FROM family.users |> ORDER BY (SELECT 1 FROM {}) |> ORDER BY role",
+    "FROM family.users |> SET role = (SELECT 1 FROM {}) |> AGGREGATE COUNT(*) AS n",
+    "FROM family.users |> UNION ALL (SELECT * FROM {}) |> SELECT 1",
+]
+
+
+@pytest.mark.parametrize("place", PLACES)
+def test_an_unlisted_table_does_not_pass_wherever_it_stands(library, place):
+    with pytest.raises(Refused, match="not among the tables"):
+        check(place.format("payroll.wages"), library.catalog)
+    assert "family.campaigns" in {
+        t.name for t in check(place.format("family.campaigns"), library.catalog).tables
+    }
+
+
+@pytest.mark.parametrize(
+    "sql",
+    [
+        "update family.users set role = 'child' where true",
+        "/* harmless */ TRUNCATE TABLE family.users",
+        "```\nDROP SCHEMA family\n```",
+        "WITH x AS (SELECT 1) DELETE FROM family.users WHERE TRUE",
+        "SELECT 1 AS x INTO copy",
+        "SELECT * FROM family.users FOR UPDATE",
+        "SELECT 1;; SELECT 2",
+        "PRAGMA version",
+        "ATTACH 'other.db'",
+        "SELECT * FROM other.family.users",
+        "SELECT * FROM Family.users",
+        "SELECT * FROM `family.user*`",
+        "SELECT * FROM family.INFORMATION_SCHEMA.COLUMNS",
+        "SELECT * FROM duckdb_settings()",
+        "SELECT * FROM family.users, read_blob('notes.txt')",
+        "SELECT * FROM ML.PREDICT(MODEL family.m, TABLE family.users)",
+        "SELECT family.score(1)",
+        "SELECT family.lower('A')",
+        "SELECT acme.safe.lower('A')",
+        "SELECT acme.net.host('a')",
+        "SELECT SAFE.`acme.tools.f`(1)",
+        "SELECT AI.GENERATE_BOOL('x').result",
+        "SELECT getenv('HOME')",
+        "SELECT version()",
+        "SELECT SAFE.current_setting('threads')",
+        "SELECT @@project_id",
+        "WITH a AS (SELECT * FROM b), b AS (SELECT 1) SELECT * FROM a",
+        "WITH wages AS (SELECT 1) SELECT * FROM payroll.wages",
+        "(WITH w AS (SELECT 1) SELECT * FROM w) UNION ALL SELECT * FROM w",
+        "SELECT * FROM family.users AS payroll, `payroll.wages`",
+        "SELECT * FROM payroll.wages, family.users AS payroll",
+        "SELECT * FROM family.users AS payroll, (SELECT * FROM payroll.wages)",
+        "WITH w AS (SELECT * FROM payroll.wages) SELECT * FROM w, family.users AS payroll",
+    ],
+)
+def test_what_is_forbidden_is_refused(library, sql):
+    with pytest.raises(Refused):
+        check(sql, library.catalog)
+
+
+@pytest.mark.parametrize(
+    "sql",
+    [
+        "SELECT 'x; DROP TABLE y' AS `delete` -- ; UPDATE\n;",
+        "WITH RECURSIVE n AS (SELECT 1 AS i UNION ALL SELECT i + 1 FROM N WHERE i < 3) SELECT * FROM n",
+        "WITH a AS (SELECT 1), b AS (SELECT * FROM a) SELECT (SELECT COUNT(*) FROM b)",
+        "SELECT word FROM family.smishing_messages AS m, m.keywords AS word",
+        "SELECT (SELECT COUNT(*) FROM e.event_params) FROM family.app_events AS e",
+        "SELECT HLL_COUNT.MERGE(s), NET.IP_TO_STRING(b), SAFE.SUBSTR('a', 1), ST_AREA(g) FROM family.users",
+        "SELECT * FROM family.users WHERE signup_date > @since",
+    ],
+)
+def test_a_query_that_only_reads_passes_unchanged(library, sql):
+    assert check(sql, library.catalog).sql == sql
+
+
+def test_a_refusal_does_not_reveal_whether_the_table_exists(library):
+    messages = set()
+    for name in ("family.users", "family.ghosts"):
+        with pytest.raises(Refused) as refusal:
+            check(f"SELECT * FROM {name}", library.within(["other"]).catalog)
+        messages.add(str(refusal.value).replace(name, ""))
+    assert len(messages) == 1
+
+
+def test_no_catalog_lifts_the_allow_list_and_nothing_else():
+    assert check("SELECT * FROM anything.at_all", None).tables == ()
+    with pytest.raises(Refused):
+        check("SELECT * FROM read_text('notes.txt')", None)
+
+
+@pytest.mark.parametrize(
+    ("sql", "message"),
+    [
+        ("SELECT role\nFROM family.users\nWHERE role = = 1", "line 3, column 14"),
+        ("SELECT 1,\n  'open", "line 2, column 3"),
+        ("SELECT '\ud800'", "invalid character at line 1, column 9"),
+        ("SELECT NOW()", "no function `NOW`"),
+        ("SELECT COUNT_IF(TRUE)", "Did you mean COUNTIF"),
+        ("SELECT 1 IN payroll.wages", "IN takes"),
+        ("FROM family.users |> SELECT role FROM payroll.wages", "column 39 .* cannot be checked"),
+        ("hello", "starts with SELECT"),
+        (" ", "no query"),
+    ],
+)
+def test_a_mistake_says_where_or_what(sql, message):
+    with pytest.raises(Mistake, match=message):
+        check(sql, None)
+
+
+@pytest.mark.parametrize(
+    "sql",
+    [
+        "SELECT '" + "가" * 40_000 + "'",
+        "SELECT " + "(" * 5000 + "1" + ")" * 5000,
+        "SELECT " + "NOT " * 5000 + "TRUE",
+        "SELECT " + "SAFE.ABS(" * 30 + "1" + ")" * 30,
+        "SELECT 1 FROM a" + ", a.b" * 2000,
+    ],
+    ids=["long", "brackets", "operators", "backtracking", "tables"],
+)
+def test_an_absurd_query_is_refused(sql):
+    with pytest.raises(Refused, match=r"100 kB|too deeply|1000 times"):
+        check(sql, None)
+
+
+WORDS = """SELECT FROM WITH AS JOIN ON WHERE UNION ALL UNNEST |> SET LIMIT IN DATE_ADD INTERVAL STRUCT SAFE
+family.users payroll.wages x 1 'a' @p * ( ) ( ) [ ] , . ; ` --""".split()  # noqa: SIM905
+
+
+@given(
+    st.text() | st.lists(st.sampled_from(WORDS), max_size=12).map(lambda words: "SELECT " + " ".join(words))
+)
+def test_any_text_passes_with_listed_tables_or_gets_a_plain_error(library, text):
+    with contextlib.suppress(Mistake, Refused):
+        query = check(text, library.catalog)
+        assert "FROM payroll.wages" not in query.tree.sql(comments=False)
