@@ -138,11 +138,12 @@ def test_a_mistake_says_where_or_what(sql, message):
         "SELECT " + "NOT " * 5000 + "TRUE",
         "SELECT " + "SAFE.ABS(" * 30 + "1" + ")" * 30,
         "SELECT 1 FROM a" + ", a.b" * 2000,
+        "FROM a" + " |> SELECT b" * 3000,
     ],
-    ids=["long", "brackets", "operators", "backtracking", "tables"],
+    ids=["long", "brackets", "operators", "backtracking", "tables", "pipes"],
 )
 def test_an_absurd_query_is_refused(sql):
-    with pytest.raises(Refused, match=r"100 kB|too deeply|1000 times"):
+    with pytest.raises(Refused, match=r"100 kB|too deeply|more than"):
         check(sql, None)
 
 

@@ -14,6 +14,7 @@ from agents.errors import Mistake, Refused
 
 MAX_BYTES = 100_000
 MAX_DEPTH = 32
+MAX_PIPES = 100
 TOO_COMPLEX = "The query is nested too deeply to check. Flatten it, for example with WITH."
 READ_ONLY = "Only a query that reads can run here"
 
@@ -50,6 +51,9 @@ def tokenize(sql: str) -> list[Token]:
         raise Refused("Only one query can run at a time. Send each statement alone, or join them with WITH.")
     if max(accumulate(_NESTING.get(token.token_type, 0) for token in tokens)) > MAX_DEPTH:
         raise Refused(TOO_COMPLEX)
+    # The parser copies the query so far at each pipe operator.
+    if sum(token.token_type is TokenType.PIPE_GT for token in tokens) > MAX_PIPES:
+        raise Refused(f"The query has more than {MAX_PIPES} pipe operators. Split it up.")
     return tokens
 
 

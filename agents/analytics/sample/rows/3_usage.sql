@@ -3,7 +3,8 @@ CREATE TEMP TABLE people AS
 SELECT accounts.*, greatest(least(drifts_away, held_until), 0) AS gone
 FROM accounts
 LEFT JOIN (
-  SELECT n, min(CASE WHEN paid THEN coalesce(canceled, 0) ELSE first_bill END) AS held_until FROM deals GROUP BY n
+  SELECT n, min(CASE WHEN paid THEN coalesce(canceled, 0) ELSE first_bill END) AS held_until
+  FROM deals GROUP BY n
 ) USING (n);
 
 CREATE TEMP TABLE visits AS
@@ -15,10 +16,12 @@ CREATE TEMP TABLE happenings AS
 SELECT n, installed AS age, 'first_open' AS name, 'welcome' AS screen, NULL::VARCHAR AS plan FROM installs
 UNION ALL SELECT n, joined + 0.01, 'first_open', 'welcome', NULL FROM people WHERE n != head
 UNION ALL SELECT n, joined, 'sign_up', 'welcome', NULL FROM people
-UNION ALL SELECT n, age, 'session_start', pick(['home', 'home', 'alerts', 'family'], key, 'screen'), NULL FROM visits
+UNION ALL SELECT n, age, 'session_start', pick(['home', 'home', 'alerts', 'family'], key, 'screen'), NULL
+  FROM visits
 UNION ALL SELECT n, age - 0.001, 'scan_complete', 'scan', NULL FROM visits WHERE chance(key, 'scans') < 0.2
 UNION ALL SELECT inviter, sent, 'invite_sent', 'family', NULL FROM invites
-UNION ALL SELECT n, joined - 0.005, 'paywall_view', 'paywall', NULL FROM people WHERE chance(n, 'looks') < 0.4 AND n = head
+UNION ALL SELECT n, joined - 0.005, 'paywall_view', 'paywall', NULL
+  FROM people WHERE chance(n, 'looks') < 0.4 AND n = head
 UNION ALL SELECT n, started + 0.001, 'paywall_view', 'paywall', plan FROM deals
 UNION ALL SELECT n, started, 'trial_start', 'paywall', plan FROM deals WHERE has_trial
 UNION ALL SELECT n, first_bill, 'purchase', 'paywall', plan FROM deals WHERE paid;
@@ -65,11 +68,13 @@ INSERT INTO family.users
 SELECT
   user_id, CASE WHEN head IN (SELECT inviter FROM invites) THEN label('f', head) END, role,
   moment(joined), day_of(joined), country, platform,
-  CASE WHEN seen < 10 THEN '3.14.0' WHEN seen < 60 THEN '3.13.0' WHEN seen < 200 THEN '3.12.1' ELSE '3.11.4' END,
+  CASE WHEN seen < 10 THEN '3.14.0' WHEN seen < 60 THEN '3.13.0'
+    WHEN seen < 200 THEN '3.12.1' ELSE '3.11.4' END,
   CASE WHEN chance(n, 'tells age') < 0.55 THEN year(getvariable('today')) - floor(
     CASE role WHEN 'child' THEN 8 WHEN 'senior' THEN 66 ELSE 35 END + 10 * chance(n, 'age')
   ) END,
-  IF(n = head, pick(['organic', 'organic', 'organic', 'paid_search', 'paid_social', 'carrier'], n, 'source'), 'family_invite'),
+  IF(n = head, pick(['organic', 'organic', 'organic', 'paid_search', 'paid_social', 'carrier'], n, 'source'),
+    'family_invite'),
   opted_in, moment(seen)
 FROM people JOIN (SELECT n, min(age) AS seen FROM happenings WHERE age > 0 GROUP BY n) USING (n)
 ORDER BY n;

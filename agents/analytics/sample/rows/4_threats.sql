@@ -17,7 +17,8 @@ SELECT
   has_link AND verdict = 'malicious' AND chance(id, 'blocked') < 0.93 AS blocked,
   has_link AND NOT blocked
     AND chance(id, 'clicked') < IF(wave, 0.3, 0.06) * IF(role = 'senior', 2, 1) AS clicked
-FROM (SELECT range AS id, id > 40000 AS wave, IF(wave, 24, 425) * chance(id, 'arrives') AS age FROM range(1, 43501))
+FROM (SELECT range AS id, id > 40000 AS wave, IF(wave, 24, 425) * chance(id, 'arrives') AS age
+  FROM range(1, 43501))
 JOIN targets ON seat = seat_for(id, 'recipient')
 WHERE age < joined AND age > gone;
 
@@ -25,7 +26,8 @@ INSERT INTO family.smishing_messages
 SELECT
   label('m', id), label('u', n), moment(age), pick(['sms', 'sms', 'sms', 'mms', 'messenger'], id, 'medium'),
   left(md5('sender ' || sender), 12),
-  CASE WHEN has_link THEN 'https://' || replace(category, '_', '-') || '-' || sender || '.example/' || id % 7 END,
+  CASE WHEN has_link
+    THEN 'https://' || replace(category, '_', '-') || '-' || sender || '.example/' || id % 7 END,
   category, risk, verdict, blocked, clicked,
   CASE category
     WHEN 'delivery' THEN ['택배', '주소 확인', 'parcel']
@@ -57,7 +59,8 @@ CREATE TEMP TABLE findings AS
 SELECT
   id, n, age, threats.*,
   age - 2 * pow(chance(id, 'acts'), 4) AS acted,
-  acted > 0 AND chance(id, 'resolves') < CASE role WHEN 'senior' THEN 0.55 WHEN 'child' THEN 0.75 ELSE 0.88 END AS resolved
+  acted > 0 AND chance(id, 'resolves')
+    < CASE role WHEN 'senior' THEN 0.55 WHEN 'child' THEN 0.75 ELSE 0.88 END AS resolved
 FROM (
   SELECT
     range AS id,

@@ -5,7 +5,8 @@ SELECT
   age < 10 AND platform = 'android' AND app_version = '3.14.0' AND chance(id, 'token') < 0.3 AS lost_token,
   lost_token OR chance(id, 'fails') < 0.02 AS failed,
   (120 - 600 * ln(chance(id, 'latency')))::BIGINT AS latency,
-  chance(id, 'opens') < CASE alert WHEN 'marketing' THEN 0.14 WHEN 'weekly_report' THEN 0.25 ELSE 0.6 END AS opened
+  chance(id, 'opens')
+    < CASE alert WHEN 'marketing' THEN 0.14 WHEN 'weekly_report' THEN 0.25 ELSE 0.6 END AS opened
 FROM (
   SELECT id, n, age - 0.0001 AS age, 'malware_alert' AS alert, NULL::VARCHAR AS campaign_id FROM findings
   UNION ALL SELECT 100000 + id, n, age - 0.0001, 'smishing_alert', NULL FROM texts WHERE verdict = 'malicious'
@@ -23,7 +24,8 @@ SELECT
   CASE WHEN state = 'failed' THEN
     IF(lost_token, 'UNREGISTERED', pick(['UNREGISTERED', 'UNAVAILABLE', 'QUOTA_EXCEEDED'], id, 'error'))
   END,
-  '{"screen": "' || CASE alert WHEN 'marketing' THEN 'paywall' WHEN 'weekly_report' THEN 'home' ELSE 'alerts' END
+  '{"screen": "'
+    || CASE alert WHEN 'marketing' THEN 'paywall' WHEN 'weekly_report' THEN 'home' ELSE 'alerts' END
     || '", "priority": "' || IF(alert LIKE '%alert', 'high', 'normal') || '"}'
 FROM (
   SELECT
@@ -31,9 +33,11 @@ FROM (
     CASE step
       WHEN 0 THEN 'sent'
       WHEN 1 THEN IF(failed, 'failed', 'delivered')
-      ELSE CASE WHEN failed THEN NULL WHEN opened THEN 'opened' WHEN chance(id, 'swipes') < 0.5 THEN 'dismissed' END
+      ELSE CASE WHEN failed THEN NULL WHEN opened THEN 'opened'
+        WHEN chance(id, 'swipes') < 0.5 THEN 'dismissed' END
     END AS state,
-    micros(age) + 1000 * (sign(step) * latency + IF(step = 2, 1 + 3600000 * chance(id, 'reacts'), 0)::BIGINT) AS due,
+    micros(age)
+      + 1000 * (sign(step) * latency + IF(step = 2, 1 + 3600000 * chance(id, 'reacts'), 0)::BIGINT) AS due,
     make_timestamptz(due) AS happened
   FROM notices, range(3) AS steps(step)
 )
