@@ -1,7 +1,13 @@
 import os
+import shutil
 
 import pytest
 from hypothesis import settings
+
+from bot.store.embedded import embedded_url
+from tests.redis_server import redis_server
+from tests.scripted_model import ScriptedModel
+from tests.team import Team, workspace
 
 pytest_plugins = ["tests.clusters"]
 
@@ -16,3 +22,35 @@ def pytest_runtest_makereport():
         report.outcome = "failed"
         report.longrepr = f"A skip is a failure here. {report.longrepr[2]}"
     return report
+
+
+@pytest.fixture
+def real_redis(tmp_path):
+    with redis_server(tmp_path) as url:
+        yield url
+
+
+@pytest.fixture
+def redis_url(request):
+    """Real where Redis is installed, and embedded elsewhere."""
+    return request.getfixturevalue("real_redis") if shutil.which("redis-server") else embedded_url()
+
+
+@pytest.fixture
+async def model():
+    async with ScriptedModel().serving() as scripted:
+        yield scripted
+
+
+@pytest.fixture
+async def slack():
+    async with workspace().serving() as stand_in:
+        yield stand_in
+
+
+@pytest.fixture
+async def team(slack, model, redis_url, tmp_path):
+    team = Team(slack, redis_url, tmp_path)
+    yield team
+    await team.stop()
+    assert [call for call in slack.refusals if call.error != "not_in_channel"] == []

@@ -106,7 +106,10 @@ def actions(*buttons: Json) -> Block:
 def table(rows: Sequence[Sequence[str]], numeric: Sequence[bool]) -> Block:
     """The first row is the header. Slack refuses an empty cell."""
     cells = [[{"type": "raw_text", "text": cell if cell.strip() else "–"} for cell in row] for row in rows]
-    settings = [{"align": "right"} if is_numeric else {"is_wrapped": True} for is_numeric in numeric]
+    settings = [
+        {"align": "right" if is_numeric else "left", "is_wrapped": max(map(len, column)) > 32}
+        for is_numeric, column in zip(numeric, zip(*rows, strict=True), strict=True)
+    ]
     plain = escape("\n".join(" | ".join(row) for row in rows))
     return Block({"type": "table", "rows": cells, "column_settings": settings}, plain)
 

@@ -19,7 +19,7 @@ from bot.store import keys
 from bot.store.items import APPROVAL_LANES, Item, approval_lane
 from bot.store.ledger import Ledger
 from bot.store.queue import Queue
-from bot.work.clock import now
+from bot.work.clock import is_set_within, now
 
 log = logging.getLogger(__name__)
 Drain = Callable[[str], Awaitable[None]]
@@ -57,26 +57,25 @@ class Jobs:
         async with self._turns, self._changes:
             self._turns.register(_job(conversations), names=["drain"])
             self._changes.register(_job(approvals), names=["drain"])
-            tasks = [
-                asyncio.create_task(work)
-                for work in (_work(self._turns), _work(self._changes), self._sweep())
-            ]
+            stop = asyncio.Event()
+            loops = _work(self._turns, stop), _work(self._changes, stop), self._sweep(stop)
+            tasks = [asyncio.create_task(loop) for loop in loops]
             try:
                 yield tasks
             finally:
-                await _stop(tasks)
+                stop.set()
+                await asyncio.wait(tasks)
 
-    async def _sweep(self) -> None:
+    async def _sweep(self, stop: asyncio.Event) -> None:
         """Starts what has come due, and what a crash or an outage left without a job."""
-        while True:
+        while not await is_set_within(stop, SWEEP_SECONDS):
             try:
                 due = map(approval_lane, await self._ledger.due(now()))
                 for lane in (*due, *await self._queue.neglected(LEASE)):
                     await self._start(lane, key=f"sweep:{lane}")
             except (RedisError, TimeoutError) as error:
                 log.warning("Redis is not answering: %r", error)
-                await asyncio.sleep(2)
-            await asyncio.sleep(SWEEP_SECONDS)
+                await is_set_within(stop, 2)
 
 
 def _job(work: Drain) -> Callable[[str], Awaitable[None]]:
@@ -89,21 +88,23 @@ def _job(work: Drain) -> Callable[[str], Awaitable[None]]:
     return drain
 
 
-async def _work(docket: Docket) -> None:
+async def _work(docket: Docket, stop: asyncio.Event) -> None:
+    """Once told to stop, it finishes its jobs, or after a while leaves them to another replica."""
     # Named afresh, since a restarted container has its forerunner's host name and process id.
-    async with Worker(
+    worker = Worker(
         docket,
         name=uuid.uuid4().hex,
         concurrency=CONCURRENCY,
         redelivery_timeout=LEASE,
         reconnection_delay=timedelta(seconds=1),
-    ) as worker:
-        await worker.run_forever()
-
-
-async def _stop(tasks: list[asyncio.Task[None]]) -> None:
-    """A cancelled worker finishes its jobs. Cancelled again, it leaves them to another replica."""
-    for patience in (SHUTDOWN_SECONDS, 2, 2):
-        for task in tasks:
-            task.cancel()
-        await asyncio.wait(tasks, timeout=patience)
+        minimum_check_interval=timedelta(milliseconds=100),
+    )
+    async with worker:
+        running, told = asyncio.create_task(worker.run_forever()), asyncio.create_task(stop.wait())
+        await asyncio.wait([running, told], return_when=asyncio.FIRST_COMPLETED)
+        told.cancel()
+        deadline = asyncio.get_running_loop().call_later(SHUTDOWN_SECONDS, running.cancel)
+    deadline.cancel()
+    await asyncio.wait([running])
+    if not running.cancelled():
+        running.result()

@@ -12,6 +12,7 @@ from bot.slack.outbox import Outbox
 from bot.slack.views.answer import progress
 from bot.store.items import Question
 from bot.store.threads import Threads
+from bot.work.clock import is_set_within
 
 log = logging.getLogger(__name__)
 
@@ -39,7 +40,7 @@ class Progress:
 
     async def _send_frames(self, updates: Sequence[Update], done: asyncio.Event) -> None:
         ts, shown, pause = None, None, QUIET_SECONDS
-        while not await _is_set_within(done, pause):
+        while not await is_set_within(done, pause):
             frame, pause = progress(step_lines(updates), running=True), FRAME_SECONDS
             try:
                 if ts is None:
@@ -59,9 +60,3 @@ class Progress:
 
     async def finish(self, ts: str, steps: Sequence[str]) -> None:
         await self._outbox.update(self._channel, ts, progress(steps, running=False))
-
-
-async def _is_set_within(event: asyncio.Event, seconds: float) -> bool:
-    with contextlib.suppress(TimeoutError):
-        await asyncio.wait_for(event.wait(), seconds)
-    return event.is_set()
