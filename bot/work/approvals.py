@@ -79,13 +79,14 @@ class Approvals:
 
     async def _apply(self, approval: Approval) -> Approval:
         """The buttons go at once, and a slow Slack does not hold the change up."""
-        shown = asyncio.create_task(self.cards.flash(approval))
+        flash = asyncio.create_task(self.cards.flash(approval))
         try:
-            return await self.executor.apply(approval)
-        except Conflict:
-            return approval  # most often, another change to its target is being applied
+            # Most often, another change to its target is being applied.
+            with contextlib.suppress(Conflict):
+                approval = await self.executor.apply(approval)
         finally:
-            await shown
+            edited = await flash
+        return await self.cards.doubt(approval) if edited else approval
 
     def _owes_reminder(self, approval: Approval) -> bool:
         return bool(self.settings.approvals.notify and approval.card and not approval.reminded)

@@ -12,7 +12,7 @@ from bot.settings.schema import Settings
 from bot.slack.blocks import Message
 from bot.slack.outbox import Outbox, SlackRefused
 from bot.slack.views.card import alarm, card, outcome, reminder
-from bot.store.ledger import Ledger
+from bot.store.ledger import Conflict, Ledger
 from bot.store.sessions import Sessions
 
 log = logging.getLogger(__name__)
@@ -35,11 +35,18 @@ class Cards:
         posted = Card(ts=ts, steps=tuple(steps), shown=shown)
         return await self.ledger.amend(approval, lambda a: None if a.card else a.but(card=posted))
 
-    async def flash(self, approval: Approval) -> None:
-        """Show a state that will pass in a moment, if Slack takes it at the first try."""
+    async def flash(self, approval: Approval) -> bool:
+        """Show a state that will pass in a moment, with one try. True if the card may have changed."""
+        message = card(approval, self.settings)
+        if not approval.card or approval.card.shown == _fingerprint(message):
+            return False
         with contextlib.suppress(HandrailError):
-            if approval.card:
-                await self.outbox.update(approval.channel, approval.card.ts, card(approval, self.settings), 0)
+            await self.outbox.update(approval.channel, approval.card.ts, message, 0)
+        return True
+
+    async def doubt(self, approval: Approval) -> Approval:
+        """After an edit that the ledger does not know of, and that may have covered a newer one."""
+        return await self.ledger.amend(approval, lambda a: _showing(a, ""))
 
     async def refresh(self, approval: Approval) -> Approval:
         """Raises `Conflict` if the approval changed meanwhile, and so needs another."""
@@ -50,10 +57,14 @@ class Cards:
                 await self.outbox.update(approval.channel, approval.card.ts, message, PATIENCE_SECONDS)
             except SlackRefused as error:
                 log.warning("The card of approval %s cannot be edited: %s", approval.id, error)
-            shown = shown.but(card=approval.card.model_copy(update={"shown": _fingerprint(message)}))
+            shown = _showing(shown, _fingerprint(message))
         if shown.told != approval.told and _is_bad_news(approval):
             await self._say(approval, "alarm", alarm(approval))
-        return approval if shown == approval else await self.ledger.save(shown)
+        try:
+            return approval if shown == approval else await self.ledger.save(shown)
+        except Conflict:
+            await self.doubt(approval)
+            raise
 
     async def remind(self, approval: Approval) -> Approval:
         await self._say(approval, "reminder", reminder(approval, self.settings))
@@ -82,6 +93,10 @@ class Cards:
 def _is_bad_news(approval: Approval) -> bool:
     never_settled = approval.settled_at is not None and approval.progress == "underway"
     return approval.state in ("failed", "stale", "unknown") or approval.progress == "failing" or never_settled
+
+
+def _showing(approval: Approval, fingerprint: str) -> Approval:
+    return approval.but(card=approval.card and approval.card.model_copy(update={"shown": fingerprint}))
 
 
 def _fingerprint(message: Message) -> str:

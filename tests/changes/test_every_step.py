@@ -34,3 +34,16 @@ class TestAtEveryOutsideCall:
             return life
 
         assert await at_every_call(simulated_cluster, redis_url, after, history) == {"applied", "unknown"}
+
+    async def test_a_stalled_worker_leaves_the_card_true(self, simulated_cluster, redis_url, after):
+        async def history(world, point):
+            async def take_over():
+                for wait in (0, 601, 0):
+                    world.wait(wait)
+                    await world.work(lane)
+
+            lane = await approved_restart(world)
+            await world.work(lane, life := Life(point, take_over))
+            return life
+
+        assert "applied" in await at_every_call(simulated_cluster, redis_url, after, history)
