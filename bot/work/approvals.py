@@ -51,8 +51,9 @@ class Approvals:
     async def _advance(self, approval: Approval, began: datetime) -> None:
         # Whoever wrote it meanwhile has also made it due again.
         with contextlib.suppress(Conflict):
-            approval = await self.cards.refresh(await self._step(approval, began))
-            await self.ledger.rest(approval.id, approval.version, self._next_look(approval))
+            approval = await self._step(approval, began)
+            approval = await self.cards.refresh(await self._with_card(approval, began))
+            await self.ledger.rest(approval.id, approval.version, self._next_look(approval, began))
 
     async def _step(self, approval: Approval, began: datetime) -> Approval:
         match approval.state:
@@ -70,11 +71,15 @@ class Approvals:
         if began >= approval.closes_at:
             at = approval.expires_at
             return await self.ledger.save(approval.moved("expired", at), Entry.about(approval, "expired", at))
-        if approval.card is None and began >= approval.created_at + CARD_DUE_AFTER:
-            with contextlib.suppress(SlackRefused):
-                return await self.cards.post(approval)
         if self._owes_reminder(approval) and approval.remind_at <= began < approval.expires_at:
             return await self.cards.remind(approval)
+        return approval
+
+    async def _with_card(self, approval: Approval, began: datetime) -> Approval:
+        """In every state, since a worker that died may have posted the card without recording it."""
+        if approval.card is None and (approval.votes or began >= approval.created_at + CARD_DUE_AFTER):
+            with contextlib.suppress(SlackRefused):
+                return await self.cards.post(approval)
         return approval
 
     async def _apply(self, approval: Approval) -> Approval:
@@ -91,22 +96,19 @@ class Approvals:
     def _owes_reminder(self, approval: Approval) -> bool:
         return bool(self.settings.approvals.notify and approval.card and not approval.reminded)
 
-    def _next_look(self, approval: Approval) -> datetime | None:
-        now = self.clock()
+    def _next_look(self, approval: Approval, began: datetime) -> datetime | None:
+        now, card_due, times = self.clock(), approval.created_at + CARD_DUE_AFTER, []
+        if approval.card is None and began < card_due:
+            times.append(card_due)
+        elif approval.card is None and approval.state == "pending":
+            times.append(now + CARD_DUE_AFTER)  # Slack refused it
         if approval.state == "pending":
-            times = [approval.closes_at]
-            if approval.card is None:
-                times.append(_not_before(approval.created_at + CARD_DUE_AFTER, now))
+            times.append(approval.closes_at)
             if self._owes_reminder(approval) and now < approval.expires_at:
                 times.append(approval.remind_at)
-            return min(times)
-        if approval.state in ("approved", "applying") or (
+        elif approval.state in ("approved", "applying") or (
             approval.state == "applied" and not approval.settled_at
         ):
             # Closely at first, and less so the longer it takes.
-            return now + min((now - approval.since) / 4, timedelta(seconds=10))
-        return None
-
-
-def _not_before(moment: datetime, now: datetime) -> datetime:
-    return moment if moment > now else now + CARD_DUE_AFTER
+            times.append(now + min((now - approval.since) / 4, timedelta(seconds=10)))
+        return min(times, default=None)

@@ -47,3 +47,16 @@ class TestAtEveryOutsideCall:
             return life
 
         assert "applied" in await at_every_call(simulated_cluster, redis_url, after, history)
+
+    async def test_a_card_posted_for_a_dead_turn_still_closes(self, simulated_cluster, redis_url, after):
+        async def history(world, point):
+            await world.work(await world.ask("restart", "app"), Life(Point("slack", 1, after=False)))
+            await world.forget_requests()
+            world.wait(61)
+            [lane] = await world.due()
+            await world.work(lane, life := Life(point))
+            for card in world.cards:
+                await world.work(await world.click(OPERATOR, card, "Deny"))
+            return life
+
+        assert "denied" in await at_every_call(simulated_cluster, redis_url, after, history)
