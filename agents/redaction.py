@@ -12,7 +12,9 @@ _SECRET_NAME = (
 )
 _NAME_OF_SECRET = re.compile(rf"{_SECRET_NAME}|(?:^|[_.-])(?:pass|key|auth|dsn)$", re.IGNORECASE)
 _HOLDS_SECRET = re.compile(rf"{_SECRET_NAME}$", re.IGNORECASE)
-_VALUE = r"""\\"(?:[^"\\\n]|\\[^"\n])*\\"|"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|[^\s,;&"']+"""
+_VALUE = r"""\[masked\]|\\"(?:[^"\\\n]|\\[^"\n])*\\"|"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|[^\s,;&"']+"""
+_IS = r"""\\?["']?[ \t]{0,4}(?:=>|[:=])[ \t]{0,4}"""
+_IMAGE_TAG = r":(?:latest|v\d{1,4}|v?\d{1,4}\.\d{1,4})\b"  # as in auth-token:1.2
 
 # What the group `keep` matches stays. Repeats before a literal are bounded, so a long line stays cheap.
 _PATTERNS = [
@@ -23,7 +25,7 @@ _PATTERNS = [
         r"""(?i)(?P<keep>\b(?:authorization|cookie)\\?["']?[ \t]{0,4}[:=][ \t]{0,4}\\?["']?)[^\n"'\\]+""",
         r"(?i)(?P<keep>\bbearer )[\w.~+/=-]{12,}",
         rf"(?i)(?P<keep>--[\w-]{{0,40}}{_SECRET_NAME} )(?!-)(?:{_VALUE})",
-        rf"""(?i)(?P<keep>(?:{_SECRET_NAME}|_pass)\\?["']?[ \t]{{0,4}}(?:=>|[:=])[ \t]{{0,4}})(?:{_VALUE})""",
+        rf"(?i)(?P<keep>(?:{_SECRET_NAME}|_pass)(?!{_IMAGE_TAG}){_IS})(?:{_VALUE})",
         r"(?P<keep>hooks\.slack\.com/)[\w/-]+",
         r"(?P<keep>)\b(?:xox[a-z]|xapp)-[\w-]{8,}",
         r"(?P<keep>)\b(?:AKIA|ASIA)[A-Z0-9]{16}\b",

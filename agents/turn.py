@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextvars import ContextVar
 from dataclasses import dataclass
 
-from agents.errors import HandrailError
+from agents.errors import HandrailError, Unavailable
 from agents.redaction import redact
 from agents.requests import Request
 from agents.routing import Route
@@ -42,5 +42,6 @@ def report(error: BaseException) -> Failed:
         message = "Something went wrong on Handrail's side. Try again, or give an admin the reference."
         return Failed(message=message, reference=reference)
     cause = f" ({error.__cause__!r})" if error.__cause__ else ""
-    log.warning("Reference %s: %s%s", reference, error, cause)
+    level = logging.WARNING if isinstance(error, Unavailable) else logging.INFO
+    log.log(level, "Reference %s: %s%s", reference, error, cause)
     return Failed(message=redact(str(error)), reference=reference)

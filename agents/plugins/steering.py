@@ -5,6 +5,7 @@ same pipeline as a model's own, and the history reads the same.
 """
 
 import json
+import secrets
 from typing import Any
 
 from google.adk.agents import BaseAgent
@@ -84,7 +85,9 @@ def _last_agent(context: CallbackContext) -> str | None:
 
 
 def _call(name: str, arguments: dict[str, Any]) -> LlmResponse:
-    return _reply(types.Part(function_call=types.FunctionCall(name=name, args=arguments)))
+    # ADK strips the ids that it makes itself, and OpenAI then refuses the history.
+    call = types.FunctionCall(id=f"call_{secrets.token_hex(12)}", name=name, args=arguments)
+    return _reply(types.Part(function_call=call))
 
 
 def _reply(*parts: types.Part) -> LlmResponse:

@@ -15,6 +15,7 @@ from bot.settings.schema import NamedSystem, Settings
 
 Section = TypeVar("Section", bound=Data)
 
+DEEPEST_KEY = 5
 _SHAPES = {
     "tuple_type": "write a list, as in [a, b]",
     "model_type": "write keys and values under it",
@@ -71,7 +72,21 @@ def _parse(content: bytes) -> dict[str, Any]:
     if not isinstance(parsed, dict | None):
         raise SettingsError("write keys and values, such as `roles:`, at the top.")
     # A section whose lines are all commented out reads as null.
-    return {key: value for key, value in (parsed or {}).items() if value is not None}
+    sections = {key: value for key, value in (parsed or {}).items() if value is not None}
+    _require_values(sections, [])
+    return sections
+
+
+def _require_values(section: dict[str, Any], path: list[str]) -> None:
+    """An empty `namespaces:` could mean none or all, and a guess of all would lift a limit."""
+    for key, value in section.items():
+        where = [*path, str(key)]
+        if value is None:
+            raise SettingsError(
+                f"{'.'.join(where)}: it is empty. Give a value, [] for none, or remove the key."
+            )
+        if isinstance(value, dict) and len(where) < DEEPEST_KEY:
+            _require_values(value, where)
 
 
 def _settings(content: dict[str, Any], folder: Path) -> Settings:
@@ -86,9 +101,9 @@ def _settings(content: dict[str, Any], folder: Path) -> Settings:
 
 
 def _system(name: object, given: object, folder: Path) -> NamedSystem:
-    if not isinstance(given, dict | None):
+    if not isinstance(given, dict):
         raise SettingsError(f"systems.{name}: {_SHAPES['dict_type']}.")
-    given = dict(given or {})
+    given = dict(given)
     kinds = {system.kind: system for system in SYSTEMS}
     kind = str(given.pop("kind", name))
     require_known(f"systems.{name}.kind", [kind], kinds)

@@ -79,17 +79,15 @@ def _text_of(element: Json) -> str:
 
 
 def verbatim(text: str) -> list[Block]:
-    return [rich(run("preformatted", span(piece))) for piece in pieces(text)]
+    return [rich(run("preformatted", span(piece.removesuffix("\n")))) for piece in pieces(text, "\n")]
 
 
-def pieces(text: str, limit: int = TEXT_LIMIT) -> Iterator[str]:
-    """The whole text, cut at line ends where there are any."""
-    while len(text) > limit:
-        cut = text.rfind("\n", 1, limit)
-        yield text[: cut if cut > 0 else limit]
-        text = text[cut + 1 if cut > 0 else limit :]
-    if text:
-        yield text
+def pieces(text: str, after: str = " ") -> Iterator[str]:
+    """The whole text in pieces that fit a block, each cut after that character where there is one."""
+    while text:
+        cut = TEXT_LIMIT if len(text) <= TEXT_LIMIT else text.rfind(after, 0, TEXT_LIMIT) + 1 or TEXT_LIMIT
+        yield text[:cut]
+        text = text[cut:]
 
 
 def button(label: str, action: str, value: str, style: Literal["primary", "danger"] | None = None) -> Json:

@@ -25,7 +25,7 @@ log = logging.getLogger(__name__)
 STORE_SECONDS = 2.5  # Slack waits 3
 TRY_AGAIN = "Handrail cannot reach its store, so it may not have taken that. Try again in a moment."
 _TYPED_BY_PEOPLE = {None, "thread_broadcast", "file_share"}
-_COMMAND_OF = {command.orchestrator: command.name for command in COMMANDS}
+_COMMAND_OF = {command.orchestrator: command.name for command in COMMANDS if command.orchestrator}
 
 
 class Inbound:
@@ -93,7 +93,9 @@ class Inbound:
             channel=body["channel_id"],
             received_at=datetime.now(UTC),
             name=body["command"],
-            text=decode(body.get("text") or "", self._me.user),
+            text=decode(
+                body.get("text") or "", self._me.user, ids=body["command"] not in _COMMAND_OF.values()
+            ),
             response_url=body["response_url"],
         )
         await (ack() if await self._stored(command) else ack(text=TRY_AGAIN))

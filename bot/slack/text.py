@@ -6,9 +6,11 @@ from datetime import UTC, datetime
 _TOKEN = re.compile(r"<([^<>|]*)(?:\|([^<>]*))?>")
 
 
-def decode(text: str, bot_user: str) -> str:
-    """What the person typed, less their mention of the bot."""
+def decode(text: str, bot_user: str, *, ids: bool = False) -> str:
+    """What the person typed, less their mention of the bot. With `ids`, people and channels become their ids."""
     text = re.sub(rf"<@{re.escape(bot_user)}(?:\|[^<>]*)?>[:,]?", " ", text)
+    if ids:
+        text = re.sub(r"<[@#](\w+)(?:\|[^<>]*)?>", r"\1", text)
     text = _TOKEN.sub(_as_typed, text).replace("\u00a0", " ")
     return text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&").strip()
 
