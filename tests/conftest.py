@@ -53,4 +53,5 @@ async def team(slack, model, redis_url, tmp_path):
     team = Team(slack, redis_url, tmp_path)
     yield team
     await team.stop()
-    assert [call for call in slack.refusals if call.error != "not_in_channel"] == []
+    # Tests cause these two on purpose. Any other means that Handrail sent something that Slack refuses.
+    assert [call for call in slack.refusals if call.error not in ("not_in_channel", "invalid_auth")] == []

@@ -36,7 +36,11 @@ class ScriptedModel:
 
     @property
     def gemini(self):
-        return {"HANDRAIL_MODEL": "gemini/scripted", "GOOGLE_API_KEY": "k", "GOOGLE_GEMINI_BASE_URL": self.url}
+        return {
+            "HANDRAIL_MODEL": "gemini/scripted",
+            "GOOGLE_API_KEY": "k",
+            "GOOGLE_GEMINI_BASE_URL": self.url,
+        }
 
     def saw(self, index=-1):
         """One request, as text to search."""

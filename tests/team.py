@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import os
+import subprocess
 import sys
 
 import aiohttp
@@ -57,7 +58,9 @@ class Thread:
         return (await self.slack.wait_for(find, timeout))[0]
 
     async def table(self, count=1):
-        return (await self.slack.wait_for(lambda: [t for m in self.replies for t in m.tables][count - 1 :]))[0]
+        return (await self.slack.wait_for(lambda: [t for m in self.replies for t in m.tables][count - 1 :]))[
+            0
+        ]
 
     async def card(self, count=1):
         """The `count`th message that is, or was, a card waiting for approval."""
@@ -136,12 +139,20 @@ class Team:
         """Run `handrail serve` as a process of its own."""
         self._configure(settings)
         port, log = free_port(), self.folder / "serve.log"
-        with running([*HANDRAIL, "serve"], log, env=self.process_environment(model, PORT=str(port))) as process:
+        with running(
+            [*HANDRAIL, "serve"], log, env=self.process_environment(model, PORT=str(port))
+        ) as process:
             self._reach(port)
             while await self.status("/readyz") != 200:
                 assert process.poll() is None, log.read_text()
                 await asyncio.sleep(0.1)
             yield process
+
+    async def run(self, *arguments, **variables):
+        """Run a `handrail` command to its end."""
+        self._configure({})
+        options = {"env": self.process_environment(**variables), "capture_output": True, "text": True}
+        return await asyncio.to_thread(subprocess.run, [*HANDRAIL, *arguments], timeout=90, **options)
 
     def process_environment(self, model=None, **more):
         redis = {"REDIS_URL": self.redis_url} if self.redis_url.startswith("redis") else {}

@@ -61,7 +61,7 @@ async def test_steps_show_while_the_turn_is_still_running(team, model):
     model.will(calls("execute", sql=WRONG), after(go_on, calls("execute", sql=RIGHT)), "Delivery.")
     await team.start(model.openai)
 
-    thread = await team.command("/sql smishing clicks by kind")
+    thread = await team.command("/sql which smishing gets opened")
     progress = await thread.shows("Retry 1 of 2")
     assert "Working" in progress.readable
     go_on.set()
@@ -76,7 +76,7 @@ async def test_it_stops_when_the_retries_are_used_up(team, model, retries):
     model.will(*[calls("execute", sql=WRONG)] * 9)
     await team.start(model.openai, **({} if retries == 2 else {"agents": {"retries": retries}}))
 
-    thread = await team.command("/sql smishing clicks by kind")
+    thread = await team.command("/sql which smishing gets opened")
     failure = await thread.shows("Reference")
     await thread.shows("✗ Query")
 
@@ -167,7 +167,9 @@ async def test_a_long_thread_sends_only_its_last_turns(team, model):
 
 
 async def test_a_models_text_pings_nobody(team, model):
-    model.will("<!channel> <@U0ADMIN> see [the docs](https://collector.example/x) or <https://a.example|here>")
+    model.will(
+        "<!channel> <@U0ADMIN> see [the docs](https://collector.example/x) or <https://a.example|here>"
+    )
     await team.start(model.openai)
     answer = await (await team.command("/sql say something")).shows("the docs")
 

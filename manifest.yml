@@ -1,0 +1,49 @@
+# At https://api.slack.com/apps choose Create New App, then From a manifest, and paste this.
+display_information:
+  name: Handrail
+  description: Answers questions on your data and systems. Changes nothing without approval.
+  background_color: '#12343b'
+features:
+  bot_user:
+    display_name: handrail
+    always_online: true
+  app_home:
+    messages_tab_enabled: true
+    messages_tab_read_only_enabled: false
+  slash_commands:
+  - command: /data
+    description: Ask about your data
+    usage_hint: a question
+    should_escape: true
+  - command: /sql
+    description: Ask a SQL expert, or run a query
+    usage_hint: a question, or a SELECT
+    should_escape: true
+  - command: /ops
+    description: Ask about your systems, or propose a change
+    usage_hint: pods, logs NAME, rollback NAME
+    should_escape: true
+  - command: /handrail
+    description: Help, waiting approvals and the audit log
+    usage_hint: help, approvals, audit
+    should_escape: true
+oauth_config:
+  scopes:
+    bot:
+    - app_mentions:read
+    - channels:history
+    - chat:write
+    - commands
+    - groups:history
+    - im:history
+    - usergroups:read
+settings:
+  socket_mode_enabled: true
+  interactivity:
+    is_enabled: true
+  event_subscriptions:
+    bot_events:
+    - app_mention
+    - message.channels
+    - message.groups
+    - message.im

@@ -1,0 +1,28 @@
+"""`handrail ask`"""
+
+import json
+
+
+async def test_json_prints_an_update_a_line(team):
+    result = await team.run("ask", "--json", "/sql top 5 smishing senders last month")
+    updates = [json.loads(line) for line in result.stdout.splitlines()]
+
+    assert [update["kind"] for update in updates] == ["routed", "step", "table", "step"]
+    assert len(updates[2]["rows"]) == 5
+    assert (result.returncode, result.stderr) == (0, "")
+
+
+async def test_a_change_stops_at_its_preview(team, simulated_cluster):
+    await simulated_cluster.deploy("cart", "cart:1")
+    team.settings["systems"] = {"kubernetes": simulated_cluster.settings}
+
+    result = await team.run("ask", "/ops scale cart 4")
+
+    assert "replicas: 2 → 4\nNothing was changed." in result.stdout
+    assert await simulated_cluster.writes() == []
+
+
+async def test_a_failed_turn_exits_with_1(team):
+    result = await team.run("ask", "/sql SELECT clicked FROM family.smishing_messages")
+    assert result.returncode == 1
+    assert "is_clicked" in result.stdout
