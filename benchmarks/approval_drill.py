@@ -1,0 +1,160 @@
+"""Races and kills two real replicas over many approvals, and counts the writes at the API server.
+
+    python -m benchmarks.approval_drill [--approvals 500] [--seed 1] [--without-claim]
+
+It needs redis-server, etcd, kube-apiserver and kube-controller-manager on PATH, and reaches loopback only.
+The seed fixes the requests, the clicks and the pauses between kills; the timing is the machine's.
+The exit status is 1 unless every count of faults is 0.
+"""
+
+import argparse
+import asyncio
+import contextlib
+import os
+import random
+import shutil
+import sys
+import tempfile
+import time
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import yaml
+
+from benchmarks.drill.replicas import Pair
+from benchmarks.drill.trials import EXPIRES_SECONDS, People, Trial, draw_trials
+from benchmarks.drill.verdict import Writes, faults, orphaned_claims
+from benchmarks.drill.weakened import DEFENCES
+from bot.demo.workspace import Workspace
+from bot.store.audit import AuditLog, Entry, Filter
+from bot.store.connection import open_redis
+from tests.clusters import Driver, driving_real, eventually
+from tests.control_plane import ControlPlane, control_plane
+from tests.redis_server import redis_server
+from tests.team import ON_CALL_GROUP, OPERATOR, OPS, workspace
+
+PROGRAMS = ("redis-server", "etcd", "kube-apiserver", "kube-controller-manager")
+MOST_DEPLOYMENTS = 30
+# Longer than a lease, so that work which the last kill cut off has been taken up again.
+QUIET_SECONDS = 12
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--approvals", type=int, default=500)
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--logs", type=Path, help="copy the logs and the workspace's transcript here")
+    parser.add_argument(
+        "--without", nargs="+", action="extend", choices=DEFENCES, default=[], help="patch these defences out"
+    )
+    parser.add_argument(
+        "--without-claim",
+        dest="without",
+        action="store_const",
+        const=["claim", "one-job"],
+        help="the same as --without claim one-job: nothing gives an approval to one worker alone",
+    )
+    arguments = parser.parse_args()
+    if arguments.approvals < 1:
+        parser.error("--approvals must be 1 or more.")
+    if missing := [program for program in PROGRAMS if not shutil.which(program)]:
+        parser.error(f"put {', '.join(missing)} on PATH.")
+    return arguments
+
+
+def replica_environment(slack: Workspace, cluster: Driver, redis_url: str, folder: Path) -> dict[str, str]:
+    settings = {
+        "roles": {"operator": [OPERATOR, ON_CALL_GROUP]},
+        "channels": {OPS: {"orchestrator": "ops"}},
+        "approvals": {"expires_after": f"{EXPIRES_SECONDS}s"},
+        "systems": {"kubernetes": cluster.settings},
+    }
+    (folder / "handrail.yml").write_text(yaml.safe_dump(settings))
+    return {
+        "PATH": os.environ["PATH"],
+        "HANDRAIL_CONFIG": str(folder / "handrail.yml"),
+        "REDIS_URL": redis_url,
+        "SLACK_BOT_TOKEN": slack.bot_token,
+        "SLACK_SIGNING_SECRET": slack.signing_secret,
+    }
+
+
+async def under_fire(people: People, pair: Pair, trials: Sequence[Trial], chance: random.Random) -> None:
+    names = [f"app-{number}" for number in range(min(MOST_DEPLOYMENTS, len(trials)))]
+    for name in names:
+        await people.create(name)
+    remaining = iter(trials)
+    async with asyncio.TaskGroup() as group:
+        killing = group.create_task(pair.keep_killing(chance))
+        await asyncio.wait([group.create_task(people.work_through(name, remaining)) for name in names])
+        killing.cancel()
+    await asyncio.sleep(max(pair.kills, default=0) + QUIET_SECONDS - time.time())
+
+
+async def drill(arguments: argparse.Namespace, plane: ControlPlane, redis_url: str, folder: Path) -> bool:
+    chance, slack = random.Random(arguments.seed), workspace()
+    trials, pair = draw_trials(arguments.approvals, chance), Pair(slack)
+    async with driving_real(plane, folder) as cluster:
+        environment = replica_environment(slack, cluster, redis_url, folder)
+        async with pair.running(environment, folder, arguments.without):
+            await under_fire(People(slack, pair, cluster), pair, trials, chance)
+    (folder / "workspace.log").write_text(slack.transcript())
+
+    async def whole_log() -> list[object]:
+        return [] if (events := plane.audit()) is None else [events]
+
+    [events] = await eventually(whole_log)
+    async with open_redis(redis_url) as redis:
+        log = [entry async for entry in AuditLog(redis).read(Filter())]
+    return report(trials, Writes(events, trials), log, pair.kills)
+
+
+def report(trials: Sequence[Trial], writes: Writes, log: Sequence[Entry], kills: Sequence[float]) -> bool:
+    caught, found = orphaned_claims(log, kills), faults(trials, writes)
+    refusals = (entry.action for entry in log if entry.action in ("stale", "failed"))
+    show("approvals", f"{len(trials)}: {tally(trial.outcome for trial in trials)}")
+    show("  not applied", tally(refusals))
+    for scenario in sorted({trial.scenario for trial in trials}):
+        show(f"  {scenario.replace('_', ' ')}", tally(t.outcome for t in trials if t.scenario == scenario))
+    show("writes", f"{writes.sent.total()} sent, {writes.landed.total()} landed")
+    show("  landed, logged as an error", len(writes.unconfirmed))
+    show("kills", f"{len(kills)}, of which {len(caught)} hit an approval in `applying`")
+    show("  those approvals ended", tally(state for states in caught.values() for state in states))
+    for name, count in found.items():
+        show(name, count)
+    if not writes.landed.total():
+        print("Nothing was written, so the drill shows nothing. Run more approvals.")
+    return bool(writes.landed.total()) and not any(found.values())
+
+
+def tally(names: Iterable[str]) -> str:
+    return ", ".join(f"{count} {name}" for name, count in Counter(names).most_common()) or "none"
+
+
+def show(name: str, value: object) -> None:
+    print(f"{name:<30}{value}", flush=True)
+
+
+def keep_logs(folder: Path, destination: Path) -> None:
+    destination.mkdir(parents=True, exist_ok=True)
+    for log in folder.glob("*.log"):
+        shutil.copy(log, destination)
+
+
+def main() -> int:
+    arguments, began = parse_arguments(), time.monotonic()
+    show("seed", arguments.seed)
+    show("defences removed", ", ".join(arguments.without) or "none")
+    with contextlib.ExitStack() as stack:
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="drill-")))
+        if arguments.logs:
+            stack.callback(keep_logs, folder, arguments.logs)
+        plane = stack.enter_context(control_plane(folder))
+        passed = asyncio.run(drill(arguments, plane, stack.enter_context(redis_server(folder)), folder))
+    show("duration", f"{time.monotonic() - began:.0f} s")
+    return 0 if passed else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
