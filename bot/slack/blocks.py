@@ -62,6 +62,10 @@ def person(user: str) -> Json:
     return {"type": "user", "user_id": user}
 
 
+def channel(channel_id: str) -> Json:
+    return {"type": "channel", "channel_id": channel_id}
+
+
 def run(kind: Literal["section", "quote", "preformatted"], *spans: Json) -> Json:
     """Slack refuses an empty span, and a run with none."""
     return {"type": f"rich_text_{kind}", "elements": [s for s in spans if s.get("text") != ""] or [span(" ")]}
@@ -73,7 +77,7 @@ def rich(*runs: Json) -> Block:
 
 def _text_of(element: Json) -> str:
     if "elements" not in element:
-        return str(element.get("text") or f"@{element['user_id']}")
+        return str(element.get("text") or element.get("user_id") or element["channel_id"])
     separator = "\n" if element["type"] == "rich_text_list" else ""
     return separator.join(map(_text_of, element["elements"]))
 

@@ -7,7 +7,7 @@ _TOKEN = re.compile(r"<([^<>|]*)(?:\|([^<>]*))?>")
 
 
 def decode(text: str, bot_user: str, *, ids: bool = False) -> str:
-    """What the person typed, less their mention of the bot. With `ids`, people and channels become their ids."""
+    """What the person typed, less their mention of the bot. With `ids`, other mentions become ids."""
     text = re.sub(rf"<@{re.escape(bot_user)}(?:\|[^<>]*)?>[:,]?", " ", text)
     if ids:
         text = re.sub(r"<[@#](\w+)(?:\|[^<>]*)?>", r"\1", text)

@@ -4,6 +4,7 @@ import asyncio
 import csv
 import io
 import json
+import re
 
 import pytest
 from redis.asyncio import Redis
@@ -77,8 +78,8 @@ async def test_only_an_admin_reads_the_log_in_slack(team):
     everything = await team.private("/handrail audit", user=ADMIN)
     theirs = await team.private("/handrail audit user=@viewer2 channel=#data", user=ADMIN)
 
-    assert [row[2] for row in everything.tables[0][1:]] == [OTHER_VIEWER, VIEWER]
-    assert [row[2] for row in theirs.tables[0][1:]] == [OTHER_VIEWER]
+    assert re.findall(r"query by <@(\w+)>", everything.readable) == [OTHER_VIEWER, VIEWER]
+    assert re.findall(r"query by <@(\w+)>", theirs.readable) == [OTHER_VIEWER]
     assert "Did you mean user?" in (await team.private("/handrail audit usr=U1", user=ADMIN)).readable
 
 

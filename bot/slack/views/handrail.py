@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from agents.updates import Choice, Table
+from agents.updates import Choice
 from bot.approval import Approval
-from bot.slack.blocks import Message, context, notice, section
+from bot.slack.blocks import Json, Message, channel, context, notice, person, rich, run, section, span
 from bot.slack.text import Markup, channel_link, joined, local_time, markup, mention, one_line
-from bot.slack.views.answer import choice_buttons, table_blocks
+from bot.slack.views.answer import choice_buttons
 from bot.store.audit import Entry
 
 APPROVALS_SHOWN = 20
@@ -55,10 +55,18 @@ def _waiting_line(approval: Approval, workspace_url: str) -> Markup:
 def audit_entries(entries: Sequence[Entry]) -> Message:
     if not entries:
         return notice("The audit log has no such entry.")
-    rows = tuple(
-        (f"{e.at:%Y-%m-%d %H:%M:%S}", e.action, e.user, e.channel, e.target, e.plan_hash[:12], e.detail)
-        for e in entries
+    export = context(Markup("`handrail audit` exports all of it."))
+    return notice("The audit log, newest first.", rich(*map(_entry, entries)), export)
+
+
+def _entry(entry: Entry) -> Json:
+    who = [span(" by "), person(entry.user)] if entry.user.startswith(("U", "W")) else []
+    where = [span(" in "), channel(entry.channel)] if entry.channel.startswith(("C", "G")) else []
+    plan = (
+        [span(f" · {one_line(entry.target, 100)} "), span(entry.plan_hash[:8], "code")]
+        if entry.target
+        else []
     )
-    columns = ("time (UTC)", "action", "who", "where", "target", "plan", "detail")
-    table = table_blocks(Table(columns=columns, rows=rows, total_rows=len(rows)))
-    return notice("The audit log, newest first.", *table, context("`handrail audit` exports all of it."))
+    detail = [span(f" · {one_line(entry.detail, 200)}")] if entry.detail else []
+    when = span(f"{entry.at:%m-%d %H:%M:%S} UTC  ")
+    return run("section", when, span(entry.action, "bold"), *who, *where, *plan, *detail)
