@@ -16,6 +16,8 @@ class Column(Data, frozen=True):
     required: bool = False
     description: str = ""
     fields: tuple["Column", ...] = ()
+    values: tuple[str, ...] = ()
+    """The values seen in it, if it is a small category. A sample may have missed a rare one."""
 
     def walk(self) -> Iterator["Column"]:
         """This column and every field under it."""

@@ -9,6 +9,7 @@ from agents.analytics.library import Library
 from agents.analytics.parameters import Value, bind
 from agents.analytics.questions import SavedQuestion
 from agents.analytics.sql.guard import Query, check
+from agents.analytics.warehouse import Terms
 from agents.analytics.warehouse.values import to_json
 from agents.errors import Mistake, did_you_mean
 from agents.tools import Evidence, read
@@ -51,7 +52,7 @@ async def dry_run(library: Library, sql: str, parameters: dict[str, Any] | None 
         parameters: A value for each @name in the query.
     """
     query, values, _ = await _prepare(library, sql, parameters)
-    columns = await library.warehouse.dry_run(query, values)
+    columns = (await library.warehouse.dry_run(query, values)).columns
     return Evidence(summary=f"valid · {_count(len(columns), 'column')}", facts={"columns": list(columns)})
 
 
@@ -64,7 +65,7 @@ async def execute(library: Library, sql: str, parameters: dict[str, Any] | None 
         parameters: A value for each @name in the query.
     """
     query, values, saved = await _prepare(library, sql, parameters)
-    result = await library.warehouse.run(query, values, max_rows=MAX_ROWS)
+    result = await library.warehouse.run(query, values, max_rows=MAX_ROWS, terms=Terms())
     table = Table(
         title=saved.title if saved else "",
         columns=result.columns,

@@ -5,6 +5,7 @@ import sqlglot
 
 from agents.analytics.catalog import Catalog
 from agents.analytics.sql.guard import Query, check
+from agents.analytics.warehouse import Terms
 from agents.analytics.warehouse.duckdb import DuckDBWarehouse
 from agents.errors import HandrailError, Mistake, Refused, Unavailable
 
@@ -27,7 +28,7 @@ async def empty():
 
 
 async def run(warehouse, sql):
-    return (await warehouse.run(check(sql, None), {}, max_rows=10)).rows
+    return (await warehouse.run(check(sql, None), {}, max_rows=10, terms=Terms())).rows
 
 
 @pytest.mark.parametrize(
@@ -125,7 +126,9 @@ async def test_the_engine_is_locked_even_without_the_guard(empty, tmp_path):
     warehouse = empty(fill)
     write = "SELECT nextval('s.counter')"
     with pytest.raises(HandrailError, match="only read"):
-        await warehouse.run(Query(write, sqlglot.parse_one(write), (), frozenset()), {}, max_rows=1)
+        await warehouse.run(
+            Query(write, sqlglot.parse_one(write), (), frozenset()), {}, max_rows=1, terms=Terms()
+        )
     assert len(refusals) == 3
 
 

@@ -29,6 +29,8 @@ class Query:
     tables: tuple[TableSchema, ...]
     parameters: frozenset[str]
     """In lower case."""
+    repairs: tuple[str, ...] = ()
+    """What was mended, a short sentence each."""
 
 
 def check(text: str, catalog: Catalog | None) -> Query:

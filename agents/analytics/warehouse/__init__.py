@@ -1,7 +1,7 @@
 """Where queries run."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Protocol
 
 from pydantic import JsonValue
@@ -9,22 +9,45 @@ from pydantic import JsonValue
 from agents.analytics.parameters import Value
 from agents.analytics.sql.guard import Query
 
+Row = tuple[JsonValue, ...]
+
+
+@dataclass(frozen=True)
+class Estimate:
+    columns: tuple[str, ...]
+    bytes: int | None = None
+    """None where reading costs nothing."""
+
+
+@dataclass(frozen=True)
+class Terms:
+    """What one job may spend, and whose it is. Never a tool's argument."""
+
+    max_bytes: int | None = None
+    labels: Mapping[str, str] = field(default_factory=dict)
+
 
 @dataclass(frozen=True)
 class Result:
     columns: tuple[str, ...]
-    rows: tuple[tuple[JsonValue, ...], ...]
+    rows: tuple[Row, ...]
     total_rows: int
     seconds: float
+    bytes_scanned: int | None = None
+    bytes_billed: int = 0
+    job: str = ""
+    """Finds the whole result again, where the warehouse keeps it."""
 
 
 class Warehouse(Protocol):
     """Raises `Mistake` for a query that its author can correct. Cancelling a call stops its query."""
 
-    async def dry_run(self, query: Query, parameters: Mapping[str, Value]) -> tuple[str, ...]:
-        """The names of the columns that the query would return. Reads no rows."""
+    async def dry_run(self, query: Query, parameters: Mapping[str, Value]) -> Estimate:
+        """Reads no rows."""
 
-    async def run(self, query: Query, parameters: Mapping[str, Value], *, max_rows: int) -> Result:
+    async def run(
+        self, query: Query, parameters: Mapping[str, Value], *, max_rows: int, terms: Terms
+    ) -> Result:
         """The first rows, and how many there are in all."""
 
     async def close(self) -> None: ...

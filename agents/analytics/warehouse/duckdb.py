@@ -15,7 +15,7 @@ from pydantic import JsonValue
 from agents.analytics.catalog import Catalog
 from agents.analytics.parameters import Value
 from agents.analytics.sql.guard import Query
-from agents.analytics.warehouse import Result
+from agents.analytics.warehouse import Estimate, Result, Terms
 from agents.analytics.warehouse.duckdb_dialect import create_statements, translate
 from agents.analytics.warehouse.duckdb_errors import explain
 from agents.analytics.warehouse.values import to_json
@@ -56,15 +56,17 @@ class DuckDBWarehouse:
         self._jobs: set[_Job] = set()
         self._closed = False
 
-    async def dry_run(self, query: Query, parameters: Mapping[str, Value]) -> tuple[str, ...]:
+    async def dry_run(self, query: Query, parameters: Mapping[str, Value]) -> Estimate:
         def describe(cursor: Connection) -> tuple[str, ...]:
             return tuple(
                 row[0] for row in cursor.execute(f"DESCRIBE {translate(query)}", parameters).fetchall()
             )
 
-        return await self._submit(query, describe)
+        return Estimate(await self._submit(query, describe))
 
-    async def run(self, query: Query, parameters: Mapping[str, Value], *, max_rows: int) -> Result:
+    async def run(
+        self, query: Query, parameters: Mapping[str, Value], *, max_rows: int, terms: Terms
+    ) -> Result:
         return await self._submit(query, lambda cursor: _read(cursor, translate(query), parameters, max_rows))
 
     async def close(self) -> None:
