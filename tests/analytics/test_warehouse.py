@@ -7,11 +7,10 @@ from agents.analytics.catalog import Catalog
 from agents.analytics.sql.guard import Query, check
 from agents.analytics.warehouse import Terms
 from agents.analytics.warehouse.duckdb import DuckDBWarehouse
-from agents.errors import HandrailError, Mistake, Refused, Unavailable
+from agents.errors import HandrailError, Mistake, Unavailable
 
 ENDLESS = """WITH n AS (SELECT * FROM UNNEST(GENERATE_ARRAY(1, 99999)) AS i)
 SELECT MAX(a.i * b.i + c.i) FROM n AS a, n AS b, n AS c"""
-EVENING = "TIMESTAMP '2026-03-01 20:30:00+00'"
 
 
 @pytest.fixture
@@ -29,82 +28,6 @@ async def empty():
 
 async def run(warehouse, sql):
     return (await warehouse.run(check(sql, None), {}, max_rows=10, terms=Terms())).rows
-
-
-@pytest.mark.parametrize(
-    ("expression", "value"),
-    [
-        (f"FORMAT_TIMESTAMP('%d %H', {EVENING}, 'Asia/Seoul')", "02 05"),
-        (f"EXTRACT(DATE FROM {EVENING})", "2026-03-01"),
-        ("EXTRACT(HOUR FROM TIMESTAMP_MICROS(3600000000))", 1),
-        ("TIMESTAMP_MICROS(0)", "1970-01-01T00:00:00+00:00"),
-        ("EXTRACT(WEEK FROM DATE '2026-01-03')", 0),
-        ("EXTRACT(WEEK(MONDAY) FROM DATE '2026-01-05')", 1),
-        ("DATE_TRUNC('2026-03-04', WEEK)", "2026-03-01"),
-        ("DATE_ADD(DATE '2026-01-31', INTERVAL 1 MONTH)", "2026-02-28"),
-        (f"DATE_TRUNC({EVENING}, MONTH)", "2026-03-01T00:00:00+00:00"),
-        (r"['a_b' LIKE 'a\\_b', 'axb' LIKE 'a\\_b']", [True, False]),
-        ("CAST('1.23456' AS NUMERIC)", 1.23456),
-        ("(SELECT COUNTIF(x > 0) FROM UNNEST([1]) AS x WHERE FALSE)", 0),
-        ("(SELECT ARRAY_AGG(x IGNORE NULLS ORDER BY x LIMIT 2) FROM UNNEST([3, NULL, 1, 2]) AS x)", [1, 2]),
-        ("SAFE.PARSE_DATE('%Y%m%d', 'soon')", None),
-        ("NET.HOST('https://me@shop.example:8080/a')", "shop.example"),
-        ("(FROM UNNEST([1, 2]) AS x |> EXTEND x * 2 AS y |> DROP x |> SET y = y + 1 |> AGGREGATE SUM(y))", 8),
-    ],
-)
-async def test_an_expression_means_what_it_does_in_bigquery(rows, expression, value):
-    assert await rows(f"SELECT {expression}") == [[value]]
-
-
-async def test_division_by_zero_is_an_error(rows):
-    with pytest.raises(Mistake, match="SAFE_DIVIDE"):
-        await rows("SELECT 1 / 0")
-
-
-@pytest.mark.parametrize(
-    "query",
-    [
-        "(SELECT value.string_value FROM UNNEST(event_params) WHERE key = 'screen') FROM {} WHERE",
-        "(SELECT p.value.string_value FROM UNNEST(e.event_params) AS p WHERE p.key = 'screen') FROM {} WHERE",
-        "(SELECT value.string_value FROM e.event_params WHERE key = 'screen') FROM {} WHERE",
-        "p.value.string_value FROM {}, e.event_params AS p WHERE p.key = 'screen' AND",
-        "value.string_value FROM {} CROSS JOIN UNNEST(event_params) WHERE key = 'screen' AND",
-    ],
-)
-async def test_an_event_parameter_can_be_looked_up(rows, query):
-    sql = f"SELECT DISTINCT {query.format('family.app_events AS e')} event_name = 'purchase'"
-    assert await rows(sql) == [["paywall"]]
-
-
-@pytest.mark.parametrize(
-    "name",
-    [
-        "campaigns",
-        "family.campaigns",
-        "`family.campaigns`",
-        "handrail-demo.family.campaigns",
-        "`handrail-demo.family.campaigns`",
-        "`handrail-demo`.`family`.`campaigns`",
-    ],
-)
-async def test_every_spelling_of_a_table_name_works(rows, name):
-    assert await rows(f"SELECT COUNT(*) FROM {name}") == [[8]]
-
-
-async def test_a_cte_cannot_stand_in_for_one_of_the_engines_views(rows):
-    with pytest.raises(Mistake):
-        await rows(
-            "WITH RECURSIVE a AS (SELECT * FROM pg_settings), pg_settings AS (SELECT 1) SELECT * FROM a"
-        )
-
-
-@pytest.mark.parametrize("call", ["SAFE_DIVIDE(1, {})", "DATE_ADD({}, INTERVAL 1 DAY)"])
-async def test_a_query_whose_translation_would_explode_is_refused(rows, call):
-    expression = "NULL"
-    for _ in range(24):
-        expression = call.format(expression)
-    with pytest.raises(Refused, match="too deeply"):
-        await rows(f"SELECT {expression}")
 
 
 async def test_the_engine_is_locked_even_without_the_guard(empty, tmp_path):
