@@ -119,6 +119,7 @@ def report(trials: Sequence[Trial], writes: Writes, log: Sequence[Entry], kills:
         show(f"  {scenario.replace('_', ' ')}", tally(t.outcome for t in trials if t.scenario == scenario))
     show("writes", f"{writes.sent.total()} sent, {writes.landed.total()} landed")
     show("  landed, logged as an error", len(writes.unconfirmed))
+    show("  cut off before their body", writes.cut_off)
     show("kills", f"{len(kills)}, of which {len(caught)} hit an approval in `applying`")
     show("  those approvals ended", tally(state for states in caught.values() for state in states))
     for name, count in found.items():

@@ -96,7 +96,7 @@ class Pair:
         while True:
             await asyncio.sleep(chance.uniform(0.2, 2))
             victim = chance.choice(list(self._by_slack_host.values()))
-            aimed, delay = chance.random() < AIMED_SHARE, chance.uniform(0, 0.06)
+            aimed, delay = chance.random() < AIMED_SHARE, chance.uniform(0, 0.15)
             if aimed:
                 self._claims = asyncio.Queue()
                 with contextlib.suppress(TimeoutError):

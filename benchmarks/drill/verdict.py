@@ -19,14 +19,26 @@ class Writes:
     def __init__(self, events: Sequence[Json], trials: Sequence[Trial]) -> None:
         self.sent: Counter[str | None] = Counter()
         self.landed: Counter[str | None] = Counter()
+        self.cut_off = 0
         for event in events:
-            if event["verb"] not in ("get", "list", "watch") and "dryRun=All" not in event["requestURI"]:
+            if event["verb"] in ("get", "list", "watch") or "dryRun=All" in event["requestURI"]:
+                continue
+            if _is_cut_off(event):
+                self.cut_off += 1
+            else:
                 digest = _digest(event.get("requestObject"))
                 self.sent[digest] += 1
                 self.landed[digest] += event["responseStatus"]["code"] < 300
         # The server can log an error for a write that landed, if its client died before the reply.
         self.unconfirmed = [t.digest for t in trials if t.marked and not self.landed[t.digest]]
         self.landed.update(self.unconfirmed)
+
+
+def _is_cut_off(event: Json) -> bool:
+    """The client died between the headers and the patch, so the server had nothing to apply."""
+    return (
+        event["verb"] == "patch" and "requestObject" not in event and event["responseStatus"]["code"] >= 500
+    )
 
 
 def _digest(patch: object) -> str | None:
