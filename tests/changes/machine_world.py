@@ -42,15 +42,15 @@ ENDINGS = {
 
 
 @contextlib.asynccontextmanager
-async def open_world(cluster, redis_url, *, second_person=False):
-    """Empties the Redis at `redis_url`. `second_person` is for destructive changes."""
+async def open_world(cluster, redis_url, *, second_person=()):
+    """Empties the Redis at `redis_url`. `second_person` lists the risks that need one."""
     options = KUBERNETES.settings.model_validate(cluster.settings)
     settings = Settings(
         roles={"operator": [OPERATOR, ON_CALL_GROUP], "admin": [ADMIN]},
         approvals={
             "expires_after": EXPIRES_AFTER,
             "notify": [ON_CALL_GROUP],
-            "destructive": {"second_person": second_person},
+            **{risk: {"second_person": True} for risk in second_person},
         },
         systems={SYSTEM: NamedSystem(kind=SYSTEM, options=options)},
     )
@@ -166,8 +166,7 @@ class World:
             target=plan.target.partition("/")[2],
             requester=question.user,
             at=self.now,
-            needs_second_person=self._settings.approvals.destructive.second_person
-            and plan.risk == "destructive",
+            needs_second_person=getattr(self._settings.approvals, plan.risk).second_person,
             sets_size=tool.name == "scale",
         )
         request = request_for(question, question.thread, "ops", question.text, self._settings)

@@ -13,6 +13,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, ru
 
 from bot.demo.shop.kubernetes import SimulatedCluster
 from tests.changes.machine_faults import Life, Point
+from tests.changes.machine_oracle import EXPIRES_AFTER
 from tests.changes.machine_world import open_world
 from tests.clusters import driving_real, driving_simulated
 from tests.team import ADMIN, ON_CALL, OPERATOR, OTHER_VIEWER, VIEWER
@@ -21,6 +22,7 @@ SEED = 1
 MUST_REACH = {
     *("applied", "stale", "unknown", "expired", "superseded", "denied"),
     *("crash before the write", "crash after the write", "second worker", "edit under a worker"),
+    *("late click", "timely click, handled late", "own request"),
 }
 
 people = st.sampled_from([OPERATOR, ON_CALL, VIEWER, ADMIN, OTHER_VIEWER])
@@ -49,7 +51,7 @@ class Changes(RuleBasedStateMachine):
         self.images = (f"app:{number}" for number in count())
         self.stack, self.world = contextlib.AsyncExitStack(), None
 
-    @initialize(second_person=st.booleans())
+    @initialize(second_person=st.sampled_from([("confirm", "destructive"), ("destructive",), ()]))
     def start(self, second_person):
         opening = open_world(self.cluster, self.redis_url, second_person=second_person)
         self.world = self.run(self.stack.enter_async_context(opening))
@@ -97,9 +99,29 @@ class Changes(RuleBasedStateMachine):
         self.run(self.ask(VIEWER, change, app))
         self.run(self.click(OPERATOR, 0, [label], job))
 
-    @rule(change=changes, app=apps, point=around_the_write | points)
-    def propose_approve_and_crash(self, change, app, point):
-        self.propose_and_decide(change, app, "Approve", ("crash", point))
+    @rule(change=changes, app=apps, sides=st.permutations([False, True]), wait=seconds)
+    def crash_on_both_sides_of_the_write(self, change, app, sides, wait):
+        for after in sides:
+            self.propose_and_decide(change, app, "Approve", ("crash", Point("write", 0, after)))
+            self.let_time_pass(wait)
+
+    @rule(change=changes, app=apps, margins=st.permutations([-1, 0]), job=jobs)
+    def approve_on_both_sides_of_the_deadline(self, change, app, margins, job):
+        """Each click waits in its lane until the deadline is well past."""
+        for margin in margins:
+            if self.run(self.ask(VIEWER, change, app)):
+                self.world.wait(EXPIRES_AFTER.total_seconds() + margin)
+                lane = self.run(self.world.click(OPERATOR, self.world.cards[-1], "Approve"))
+                self.world.wait(10)
+                self.run(getattr(self, job[0])(lane, job[1]))
+                self.reached["timely click, handled late" if margin else "late click"] += 1
+
+    @rule(change=changes, app=apps, label=st.sampled_from(["Deny", "Approve"]), other=people)
+    def approve_own_request_before_another_votes(self, change, app, label, other):
+        if self.run(self.ask(OPERATOR, change, app)):
+            self.run(self.click(OPERATOR, 0, ["Approve"], ("alone", None)))
+            self.reached["own request"] += self.world.state(self.world.cards[-1]) == "pending"
+            self.run(self.click(other, 0, [label], ("alone", None)))
 
     @rule(wait=seconds)
     def let_time_pass(self, wait):
@@ -131,10 +153,12 @@ class Changes(RuleBasedStateMachine):
             self.run(self.stack.aclose())
 
     async def ask(self, user, change, app, crash=None):
-        name = self.names[app]
+        """Whether a card came of it."""
+        name, before = self.names[app], len(self.world.cards)
         await self.cluster.settled(name)
         size = {"replicas": await self.other_size(name)} if change == "scale" else {}
         await self.world.work(await self.world.ask(change, name, user, **size), Life(crash))
+        return len(self.world.cards) > before
 
     async def other_size(self, name):
         return await self.cluster.replicas(name) % 3 + 1
