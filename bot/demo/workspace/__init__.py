@@ -5,7 +5,8 @@ It shares no code or limits with the bot, so a test that passes through it is a 
 
 from bot.demo.workspace.api import Call
 from bot.demo.workspace.directory import Channel, Group, Person
+from bot.demo.workspace.files import File
 from bot.demo.workspace.message import Message
 from bot.demo.workspace.workspace import Ack, Workspace
 
-__all__ = ["Ack", "Call", "Channel", "Group", "Message", "Person", "Workspace"]
+__all__ = ["Ack", "Call", "Channel", "File", "Group", "Message", "Person", "Workspace"]

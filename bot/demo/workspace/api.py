@@ -3,7 +3,7 @@
 import json
 import secrets
 from collections import defaultdict, deque
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,7 +14,14 @@ from bot.demo.workspace.responses import Responses
 from bot.demo.workspace.wire import Json, Refusal
 
 RESPONSE_URL = "response_url"
+UPLOAD_URL = "upload_url"
 _ADDED_BY_BOLT = "team_id"
+_NOT_STRINGS = ("files", "length")
+_SENT_AS_JSON = {
+    "blocks": "invalid_blocks_format",
+    "files": "invalid_arguments",
+    "metadata": "invalid_metadata_format",
+}
 
 
 @dataclass(frozen=True)
@@ -45,24 +52,46 @@ class Api:
             _check_arguments(method, args)
             return method.answer(self._state, args)
 
-        return await self._serve(request, name, answer)
+        return await self._serve(request, name, _arguments, answer)
 
     async def serve_response_url(self, request: web.Request) -> web.Response:
         def answer(args: Json) -> Json:
             self._responses.use(request.match_info["key"], args)
             return {}
 
-        return await self._serve(request, RESPONSE_URL, answer)
+        return await self._serve(request, RESPONSE_URL, _arguments, answer)
+
+    async def serve_upload_url(self, request: web.Request) -> web.Response:
+        file_id, uploads = request.match_info["file"], self._state.uploads
+        content = bytearray()
+
+        async def read(request: web.Request) -> Json:
+            length = uploads.length_of(file_id)
+            while len(content) <= length and (chunk := await request.content.readany()):
+                content.extend(chunk)
+            return {"file": file_id, "length": len(content)}
+
+        def answer(_: Json) -> Json:
+            uploads.receive(file_id, bytes(content))
+            return {}
+
+        return await self._serve(request, UPLOAD_URL, read, answer)
 
     def record_refusal(self, name: str, args: Json, refusal: Refusal) -> None:
         self.calls.append(call := Call(name, args, refusal.error, refusal.reason))
         self.refusals.append(call)
 
-    async def _serve(self, request: web.Request, name: str, answer: Callable[[Json], Json]) -> web.Response:
+    async def _serve(
+        self,
+        request: web.Request,
+        name: str,
+        read: Callable[[web.Request], Awaitable[Json]],
+        answer: Callable[[Json], Json],
+    ) -> web.Response:
         fault = self.faults[name].popleft() if self.faults.get(name) else None
         args: Json = {}
         try:
-            args = await _arguments(request)
+            args = await read(request)
             if fault and fault != "dropped":
                 self.calls.append(Call(name, args, fault, "injected"))
                 return _failure(name, fault, "injected")
@@ -73,6 +102,8 @@ class Api:
         self.calls.append(Call(name, args, fault))
         if fault and request.transport:
             request.transport.close()
+        if name == UPLOAD_URL:
+            return web.Response(text=f"OK - {args['length']}")
         return web.json_response({"ok": True, **body})
 
     def _authorize(self, method: Method, token: object) -> None:
@@ -95,9 +126,9 @@ async def _arguments(request: web.Request) -> Json:
         if not isinstance(body := _parse(raw, "invalid_json"), dict):
             raise Refusal("json_not_object", "the body must be a JSON object")
         args.update(body)
-    for name in ("blocks", "metadata"):
+    for name, error in _SENT_AS_JSON.items():
         if isinstance(args.get(name), str) and args[name]:
-            args[name] = _parse(args[name], f"invalid_{name}_format")
+            args[name] = _parse(args[name], error)
     return {name: value for name, value in args.items() if value is not None}
 
 
@@ -110,8 +141,8 @@ def _parse(raw: str | bytes, error: str) -> Any:
 
 def _check_arguments(method: Method, args: Json) -> None:
     for name in method.required.split():
-        if not args.get(name) or not isinstance(args[name], str):
-            raise Refusal("invalid_arguments", f"missing required field, a string: {name}")
+        if args.get(name, "") == "" or not (name in _NOT_STRINGS or isinstance(args[name], str)):
+            raise Refusal("invalid_arguments", f"required field missing or of the wrong type: {name}")
     # Slack ignores an argument that it does not know, which hides the mistake of relying on one.
     if unknown := args.keys() - {*method.required.split(), *method.optional.split(), _ADDED_BY_BOLT}:
         raise Refusal("invalid_arguments", f"unknown field: {', '.join(sorted(unknown))}")
@@ -123,6 +154,6 @@ def _failure(name: str, error: str, reason: str) -> web.Response:
     body = {"ok": False, "error": error, "response_metadata": {"messages": [f"[ERROR] {reason}"]}}
     if error == "ratelimited":
         return web.json_response(body, status=429, headers={"Retry-After": "1"})
-    if name == RESPONSE_URL:
+    if name in (RESPONSE_URL, UPLOAD_URL):
         return web.json_response(body, status=404 if error.endswith(("_url", "_token")) else 400)
     return web.json_response(body)

@@ -16,6 +16,7 @@ class Person:
     id: str
     name: str
     title: str = ""
+    tz: str = "UTC"
 
 
 @dataclass

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from bot.demo.workspace import reading
 from bot.demo.workspace.directory import APP, BOT, BOT_USER, TEAM
+from bot.demo.workspace.files import File
 from bot.demo.workspace.wire import Json, objects_in, present
 
 
@@ -15,6 +16,7 @@ class Message:
     user: str
     text: str
     blocks: list[Json] = field(default_factory=list, repr=False)
+    files: list[File] = field(default_factory=list)
     thread_ts: str | None = None
     only_for: str | None = None
     parent_user: str | None = field(default=None, repr=False)
@@ -31,7 +33,8 @@ class Message:
     @property
     def readable(self) -> str:
         """All the text that a person sees in it, with mentions left as `<@U1>`."""
-        return reading.read(self.blocks) if self.blocks else reading.read_mrkdwn(self.text)
+        said = reading.read(self.blocks) if self.blocks else reading.read_mrkdwn(self.text)
+        return "\n".join(filter(None, [said, *(file.title for file in self.files)]))
 
     @property
     def buttons(self) -> list[str]:
@@ -41,6 +44,10 @@ class Message:
     def tables(self) -> list[list[list[str]]]:
         """Each table as its rows, the header first."""
         return [reading.rows_of(node) for node in objects_in(self.blocks) if "rows" in node]
+
+    @property
+    def charts(self) -> list[Json]:
+        return [block for block in self.blocks if block["type"] == "data_visualization"]
 
     @property
     def pings(self) -> set[str]:
@@ -69,6 +76,8 @@ class Message:
             "team": TEAM,
         } | present(
             blocks=self._identified_blocks(),
+            subtype=self.files and "file_share",
+            files=[file.as_json() for file in self.files],
             thread_ts=self.thread_ts,
             parent_user_id=self.parent_user,
             bot_id=self.from_bot and BOT,

@@ -2,12 +2,15 @@
 
 import base64
 from collections.abc import Callable
+from datetime import datetime, timedelta
 from decimal import Decimal
 from typing import NamedTuple
+from zoneinfo import ZoneInfo
 
 from bot.demo.workspace.content import content_of, is_set
 from bot.demo.workspace.delivery import Delivery
 from bot.demo.workspace.directory import APP, BOT, BOT_USER, TEAM, Channel, Directory
+from bot.demo.workspace.files import Uploads
 from bot.demo.workspace.history import History
 from bot.demo.workspace.message import Message
 from bot.demo.workspace.wire import Json, Refusal, present
@@ -17,6 +20,7 @@ class State(NamedTuple):
     directory: Directory
     history: History
     delivery: Delivery
+    uploads: Uploads
 
 
 class Method(NamedTuple):
@@ -83,6 +87,44 @@ def list_group_members(state: State, args: Json) -> Json:
     return {"users": list(group.members)}
 
 
+def describe_user(state: State, args: Json) -> Json:
+    if not (person := state.directory.people.get(args["user"])):
+        raise Refusal("user_not_found", f"there is no person {args['user']}")
+    now = datetime.now(ZoneInfo(person.tz))
+    zone = {
+        "tz": person.tz,
+        "tz_label": now.tzname(),
+        "tz_offset": (now.utcoffset() or timedelta()) // timedelta(seconds=1),
+    }
+    profile = {"display_name": person.name, "real_name": person.name, "title": person.title}
+    user = {"id": person.id, "team_id": TEAM, "name": person.name, "deleted": False, "is_bot": False}
+    return {"user": user | zone | {"profile": profile}}
+
+
+def start_upload(state: State, args: Json) -> Json:
+    file_id = state.uploads.start(args)
+    return {"file_id": file_id, "upload_url": f"{state.delivery.url}/upload/{file_id}"}
+
+
+def complete_upload(state: State, args: Json) -> Json:
+    """With no channel, the files stay private and nobody sees them."""
+    named = [_destination(state.directory, name) for name in str(args.get("channels", "")).split(",")]
+    channels = [_joined(state, str(name)).id for name in (args.get("channel_id"), *named) if name]
+    try:
+        roots = {channel: thread_root(state.history, channel, args) for channel in channels}
+    except Refusal as refusal:
+        # Slack lists no error of this method's own for a missing thread.
+        raise Refusal("invalid_arguments", refusal.reason) from None
+    comment = (
+        {"text": args["initial_comment"]} if args.get("initial_comment") else {"blocks": args.get("blocks")}
+    )
+    content = content_of(comment) if any(comment.values()) else {"text": ""}
+    files = state.uploads.complete(args["files"])
+    for channel, root in roots.items():
+        state.history.post(channel, BOT_USER, root, files=files, **content)
+    return {"files": [{"id": file.id, "title": file.title} for file in files]}
+
+
 _CONTENT = "as_user attachments blocks link_names markdown_text metadata parse text"
 _POSTING = f"{_CONTENT} icon_emoji icon_url thread_ts username"
 _PAGING = "cursor include_all_metadata inclusive latest limit oldest"
@@ -106,9 +148,19 @@ METHODS = {
     ),
     "conversations.history": Method(list_history, None, "channel", _PAGING),
     "conversations.replies": Method(list_replies, None, "channel ts", _PAGING),
+    "files.completeUploadExternal": Method(
+        complete_upload,
+        "files:write",
+        "files",
+        "blocks channel_id channels icon_emoji icon_url initial_comment thread_ts username",
+    ),
+    "files.getUploadURLExternal": Method(
+        start_upload, "files:write", "filename length", "alt_txt snippet_type"
+    ),
     "usergroups.users.list": Method(
         list_group_members, "usergroups:read", "usergroup", "include_disabled team_id"
     ),
+    "users.info": Method(describe_user, "users:read", "user", "include_locale"),
 }
 
 

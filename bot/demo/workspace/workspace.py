@@ -8,10 +8,11 @@ from typing import NamedTuple, Self, TypeVar
 from aiohttp import web
 
 from bot.demo.workspace import typed
-from bot.demo.workspace.api import RESPONSE_URL, Api
+from bot.demo.workspace.api import RESPONSE_URL, UPLOAD_URL, Api
 from bot.demo.workspace.delivery import Delivery, Unacknowledged
 from bot.demo.workspace.directory import BOT_USER, TEAM, Channel, Directory, Group, Person
 from bot.demo.workspace.events import Events
+from bot.demo.workspace.files import Uploads
 from bot.demo.workspace.history import History
 from bot.demo.workspace.interactions import click_payload, command_payload
 from bot.demo.workspace.message import Message
@@ -45,7 +46,7 @@ class Workspace:
         self.history = History()
         self._delivery = Delivery()
         self._responses = Responses(self.history)
-        self._api = Api(State(self.directory, self.history, self._delivery), self._responses)
+        self._api = Api(State(self.directory, self.history, self._delivery, Uploads()), self._responses)
         self._events = Events(self.directory, self._delivery)
         self.history.watchers.append(self._events.publish)
 
@@ -58,6 +59,7 @@ class Workspace:
         self.app.router.add_get("/api/{method}", self._api.serve_method)
         self.app.router.add_post("/api/{method}", self._api.serve_method)
         self.app.router.add_post("/respond/{key}", self._api.serve_response_url)
+        self.app.router.add_post("/upload/{file}", self._api.serve_upload_url)
         self.app.router.add_get("/link", self._delivery.serve_socket)
         self.app.on_shutdown.append(lambda _: self._delivery.close_sockets())
 
@@ -186,10 +188,8 @@ class Workspace:
         `how` is "ratelimited", "server_error", one of Slack's error names, or "dropped": the call takes
         effect, and the connection closes with no reply.
         """
-        if method not in (*METHODS, RESPONSE_URL):
-            raise LookupError(
-                f"There is no method {method}. Choose from: {', '.join(METHODS)}, {RESPONSE_URL}."
-            )
+        if method not in (known := (*METHODS, RESPONSE_URL, UPLOAD_URL)):
+            raise LookupError(f"There is no method {method}. Choose from: {', '.join(known)}.")
         self._api.faults[method].extend([how] * times)
 
     async def refresh_sockets(self) -> None:
