@@ -1,11 +1,14 @@
 """The tables that may be read. It is both the guard's allow-list and what a model is told."""
 
+import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Any
 
 from agents.data import Data
 
 _STANDARD_TYPES = {"INTEGER": "INT64", "FLOAT": "FLOAT64", "BOOLEAN": "BOOL", "RECORD": "STRUCT"}
+_SHARD = re.compile(r"(.+_)(?:19|20)\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])")
+_CAMEL_HUMP = re.compile(r"(?<=[a-z0-9])(?=[A-Z])")
 
 
 class Column(Data, frozen=True):
@@ -44,7 +47,7 @@ class Catalog(Data, frozen=True):
 
     @classmethod
     def from_resources(cls, resources: Iterable[Mapping[str, Any]]) -> "Catalog":
-        """From Table resources of BigQuery's REST API."""
+        """From Table resources of BigQuery's REST API. A field may also list its `values`."""
         return cls(tables=tuple(map(_table, resources)))
 
     def find(self, name: str) -> TableSchema | None:
@@ -56,6 +59,16 @@ class Catalog(Data, frozen=True):
         return Catalog(tables=tuple(table for table in self.tables if table.dataset in datasets))
 
 
+def wildcard_of(table: str) -> str | None:
+    """`events_*` for one day's shard, such as `events_20260131`."""
+    return f"{shard[1]}*" if (shard := _SHARD.fullmatch(table)) else None
+
+
+def words_in(name: str) -> list[str]:
+    """In lower case, from prose, snake_case or camelCase."""
+    return re.findall(r"[^\W_]+", _CAMEL_HUMP.sub(" ", name).lower())
+
+
 def _table(resource: Mapping[str, Any]) -> TableSchema:
     reference = resource["tableReference"]
     return TableSchema(
@@ -63,9 +76,15 @@ def _table(resource: Mapping[str, Any]) -> TableSchema:
         dataset=reference["datasetId"],
         table=reference["tableId"],
         description=resource.get("description", ""),
-        partitioned_by=resource.get("timePartitioning", {}).get("field"),
-        columns=tuple(map(_column, resource["schema"]["fields"])),
+        partitioned_by=_partition_column(resource),
+        columns=tuple(map(_column, resource.get("schema", {}).get("fields", ()))),
     )
+
+
+def _partition_column(resource: Mapping[str, Any]) -> str | None:
+    partitioning = resource.get("timePartitioning") or resource.get("rangePartitioning")
+    # With no field, a table is partitioned by when its rows arrived.
+    return partitioning.get("field", "_PARTITIONTIME") if partitioning else None
 
 
 def _column(field: Mapping[str, Any]) -> Column:
@@ -76,4 +95,5 @@ def _column(field: Mapping[str, Any]) -> Column:
         required=field.get("mode") == "REQUIRED",
         description=field.get("description", ""),
         fields=tuple(map(_column, field.get("fields", ()))),
+        values=field.get("values", ()),
     )

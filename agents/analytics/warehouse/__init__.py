@@ -1,6 +1,6 @@
 """Where queries run."""
 
-from collections.abc import Mapping
+from collections.abc import AsyncGenerator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
@@ -10,6 +10,8 @@ from agents.analytics.parameters import Value
 from agents.analytics.sql.guard import Query
 
 Row = tuple[JsonValue, ...]
+
+PAGE_ROWS = 5000
 
 
 @dataclass(frozen=True)
@@ -49,5 +51,10 @@ class Warehouse(Protocol):
         self, query: Query, parameters: Mapping[str, Value], *, max_rows: int, terms: Terms
     ) -> Result:
         """The first rows, and how many there are in all."""
+
+    def pages(
+        self, query: Query, parameters: Mapping[str, Value], job: str
+    ) -> AsyncGenerator[Sequence[Row], None]:
+        """The whole result of an earlier `run`, a page at a time and at no cost. Close it when done."""
 
     async def close(self) -> None: ...

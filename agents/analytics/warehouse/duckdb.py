@@ -4,26 +4,24 @@ import asyncio
 import contextlib
 import threading
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import AsyncGenerator, Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
 import duckdb
 from duckdb import DuckDBPyConnection as Connection
-from pydantic import JsonValue
 
 from agents.analytics.catalog import Catalog
 from agents.analytics.parameters import Value
 from agents.analytics.sql.guard import Query
-from agents.analytics.warehouse import Estimate, Result, Terms
+from agents.analytics.warehouse import PAGE_ROWS, Estimate, Result, Row, Terms
 from agents.analytics.warehouse.duckdb_dialect import create_statements, translate
 from agents.analytics.warehouse.duckdb_errors import explain
-from agents.analytics.warehouse.values import to_json
+from agents.analytics.warehouse.values import first_rows, to_row
 from agents.errors import Mistake, Unavailable
 
 T = TypeVar("T")
 
-MAX_RESULT_CHARACTERS = 2_000_000
 _SETTINGS = (
     "SET GLOBAL TimeZone = 'UTC'",
     "SET GLOBAL ieee_floating_point_ops = false",  # 1 / 0 is an error, as in BigQuery
@@ -62,12 +60,27 @@ class DuckDBWarehouse:
                 row[0] for row in cursor.execute(f"DESCRIBE {translate(query)}", parameters).fetchall()
             )
 
-        return Estimate(await self._submit(query, describe))
+        with self._job() as job:
+            return Estimate(await self._submit(job, query, describe))
 
     async def run(
         self, query: Query, parameters: Mapping[str, Value], *, max_rows: int, terms: Terms
     ) -> Result:
-        return await self._submit(query, lambda cursor: _read(cursor, translate(query), parameters, max_rows))
+        with self._job() as job:
+            return await self._submit(
+                job, query, lambda cursor: _read(cursor, translate(query), parameters, max_rows)
+            )
+
+    async def pages(
+        self, query: Query, parameters: Mapping[str, Value], job: str
+    ) -> AsyncGenerator[Sequence[Row], None]:
+        def fetch(cursor: Connection) -> list[Row]:
+            return list(map(to_row, cursor.fetchmany(PAGE_ROWS)))
+
+        with self._job() as rerun:
+            await self._submit(rerun, query, lambda cursor: cursor.execute(translate(query), parameters))
+            while page := await self._submit(rerun, query, fetch):
+                yield page
 
     async def close(self) -> None:
         self._closed = True
@@ -77,11 +90,19 @@ class DuckDBWarehouse:
         if self._database:
             await asyncio.to_thread(self._database.close)
 
-    async def _submit(self, query: Query, work: Callable[[Connection], T]) -> T:
-        if self._closed:
-            raise Unavailable(_STOPPED)
+    @contextlib.contextmanager
+    def _job(self) -> Iterator["_Job"]:
         job = _Job()
         self._jobs.add(job)
+        try:
+            yield job
+        finally:
+            self._jobs.discard(job)
+            job.stop()
+
+    async def _submit(self, job: "_Job", query: Query, work: Callable[[Connection], T]) -> T:
+        if self._closed:
+            raise Unavailable(_STOPPED)
         try:
             async with asyncio.timeout(self._time_limit):
                 loop = asyncio.get_running_loop()
@@ -94,9 +115,6 @@ class DuckDBWarehouse:
             raise Unavailable(_STOPPED) from None
         except duckdb.Error as error:
             raise explain(error, query) from error
-        finally:
-            self._jobs.discard(job)
-            job.stop()
 
     def _cursor(self) -> Connection:
         with self._opening:
@@ -131,43 +149,46 @@ class _Job:
     def __init__(self) -> None:
         self._stopped = False
         self._cursor: Connection | None = None
+        self._working = threading.Lock()
 
     def run(self, connect: Callable[[], Connection], work: Callable[[Connection], T]) -> T:
-        with connect() as cursor:
-            self._cursor = cursor
-            try:
-                if self._stopped:
-                    raise Unavailable(_STOPPED)
-                cursor.execute("BEGIN TRANSACTION READ ONLY")
-                return work(cursor)
-            finally:
-                self._cursor = None
+        """One step. The cursor stays open for the next, until `stop`."""
+        with self._working:
+            if not self._cursor and not self._stopped:
+                self._cursor = connect()
+                self._cursor.execute("BEGIN TRANSACTION READ ONLY")
+            if self._stopped or not self._cursor:
+                raise Unavailable(_STOPPED)
+            return work(self._cursor)
 
     def stop(self) -> None:
         self._stopped = True
-        if cursor := self._cursor:
-            with contextlib.suppress(duckdb.ConnectionException):
-                cursor.interrupt()
+        if self._working.locked():
+            if cursor := self._cursor:
+                with contextlib.suppress(duckdb.ConnectionException):
+                    cursor.interrupt()
             # An interrupt that lands between two statements is lost, so it is repeated until the work ends.
             asyncio.get_running_loop().call_later(0.02, self.stop)
+        elif self._cursor:
+            self._cursor.close()
 
 
 def _read(cursor: Connection, sql: str, parameters: Mapping[str, Value], max_rows: int) -> Result:
     started = time.monotonic()
     cursor.execute(sql, parameters)
     columns = tuple(column[0] for column in cursor.description)
-    rows: list[tuple[JsonValue, ...]] = []
-    size = 0
-    while (row := cursor.fetchone()) is not None and len(rows) < max_rows:
-        size += len(repr(row))
-        if size > MAX_RESULT_CHARACTERS:
-            break
-        rows.append(tuple(map(to_json, row)))
-    total = len(rows)
-    if row is not None:
-        if not rows:
-            raise Mistake("The first row alone is too large to show. Select fewer or shorter values.")
+    total = 0
+
+    def fetched() -> Iterator[tuple[object, ...]]:
+        nonlocal total
+        while (row := cursor.fetchone()) is not None:
+            total += 1
+            yield row
+
+    source = fetched()
+    rows = first_rows(source, max_rows)
+    if next(source, None) is not None:
         # The engine counts the rest, so they never become Python objects.
         [(counted,)] = cursor.execute(f"SELECT count(*) FROM ({sql})", parameters).fetchall()
-        total = max(counted, total + 1)
-    return Result(columns, tuple(rows), total, time.monotonic() - started)
+        total = max(counted, total)
+    return Result(columns, rows, total, time.monotonic() - started)

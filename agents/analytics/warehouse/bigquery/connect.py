@@ -1,0 +1,50 @@
+"""Opens BigQuery, and whichever of Google's two services are switched on."""
+
+import asyncio
+from collections.abc import AsyncIterator, Mapping
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass
+
+import httpx2
+
+from agents.analytics.catalog import Catalog
+from agents.analytics.services import Dataplex, Insights
+from agents.analytics.services.api import GoogleApi
+from agents.analytics.warehouse import Warehouse
+from agents.analytics.warehouse.bigquery.discovery import read_catalog, read_locations
+from agents.analytics.warehouse.bigquery.jobs import BigQueryWarehouse
+from agents.analytics.warehouse.bigquery.session import Session
+from agents.analytics.warehouse.bigquery.settings import BigQuerySettings
+
+
+@dataclass(frozen=True)
+class Google:
+    warehouse: Warehouse
+    catalog: Catalog
+    insights: Insights | None
+    dataplex: Dataplex | None
+
+
+@asynccontextmanager
+async def open_bigquery(settings: BigQuerySettings, environment: Mapping[str, str]) -> AsyncIterator[Google]:
+    """Raises `SettingsError`. Leaving it cancels the jobs that are still running."""
+    emulator = environment.get("BIGQUERY_EMULATOR_HOST", "").rstrip("/") or None
+    if emulator and "://" not in emulator:
+        emulator = f"http://{emulator}"
+    async with AsyncExitStack() as stack:
+        session = await asyncio.to_thread(Session, settings, emulator)
+        stack.callback(session.close)
+        warehouse = BigQueryWarehouse(session, settings, await read_locations(session, settings))
+        stack.push_async_callback(warehouse.close)
+        catalog = await read_catalog(session, settings)
+        insights = dataplex = None
+        if settings.conversational_analytics or settings.dataplex:
+            # Making a client reads the certificate store from disk.
+            http = await asyncio.to_thread(httpx2.AsyncClient, timeout=None, trust_env=not emulator)
+            await stack.enter_async_context(http)
+            api = GoogleApi(http, session.headers, settings.project, emulator)
+            if settings.conversational_analytics:
+                insights = Insights(api, settings.max_bytes, settings.time_limit_seconds)
+            if settings.dataplex:
+                dataplex = Dataplex(api)
+        yield Google(warehouse, catalog, insights, dataplex)

@@ -1,0 +1,146 @@
+"""Reads the datasets' locations and tables at start-up. None of it is billed."""
+
+import asyncio
+import contextlib
+import logging
+from collections import defaultdict
+from collections.abc import Awaitable, Callable, Iterable, Iterator
+from typing import Any, TypeVar
+
+from google.cloud.bigquery import SchemaField, Table, TableReference
+
+from agents.analytics.catalog import Catalog, wildcard_of
+from agents.analytics.warehouse.bigquery.categories import note_values, worth_sampling
+from agents.analytics.warehouse.bigquery.errors import Missing
+from agents.analytics.warehouse.bigquery.session import THREADS, Session
+from agents.analytics.warehouse.bigquery.settings import BigQuerySettings
+from agents.errors import HandrailError, Refused, SettingsError
+
+log = logging.getLogger(__name__)
+
+T = TypeVar("T")
+Resource = dict[str, Any]
+
+SAMPLE_ROWS = 1000
+SAMPLING_SECONDS = 45
+
+
+async def read_locations(session: Session, settings: BigQuerySettings) -> dict[str, str]:
+    """By the dataset's name."""
+    locations: dict[str, str] = {}
+
+    async def locate(name: str) -> None:
+        with _reading(name):
+            dataset = await session.call(lambda: session.client.get_dataset(name, retry=session.retry))
+        if settings.location and settings.location.lower() != dataset.location.lower():
+            raise SettingsError(
+                f"warehouse.location: {name} is in {dataset.location}, not {settings.location}. "
+                "Correct this key, or remove it."
+            )
+        locations[dataset.dataset_id] = dataset.location
+
+    await _for_each(settings.full_datasets, locate)
+    return dict(sorted(locations.items()))
+
+
+async def read_catalog(session: Session, settings: BigQuerySettings) -> Catalog:
+    entries = [entry for name in settings.full_datasets for entry in await _entries(session, name)]
+    resources: dict[TableReference, Resource] = {}
+
+    async def describe(shards: list[TableReference]) -> None:
+        newest = shards[-1]  # BigQuery too takes a wildcard's schema from its newest table
+        # A table may be dropped between the list and this.
+        with _reading(f"{newest.project}.{newest.dataset_id}"), contextlib.suppress(Missing):
+            table = await session.call(lambda: session.client.get_table(newest, retry=session.retry))
+            resources[newest] = table.to_api_repr()
+
+    await _for_each(entries, describe)
+    try:
+        async with asyncio.timeout(SAMPLING_SECONDS):
+            await _for_each(resources.values(), lambda resource: _sample(session, resource))
+    except TimeoutError:
+        log.warning("Sampling stopped after %d s. Some categories have no values.", SAMPLING_SECONDS)
+    found = (_folded(resources[shards[-1]], shards) for shards in entries if shards[-1] in resources)
+    return await asyncio.to_thread(Catalog.from_resources, found)
+
+
+async def _entries(session: Session, dataset: str) -> list[list[TableReference]]:
+    """The tables of each entry in the catalog: one, or all the shards of one name, oldest first."""
+    pages = session.client.list_tables(dataset, page_size=1000, retry=session.retry).pages
+    groups: dict[str, list[TableReference]] = defaultdict(list)
+    with _reading(dataset):
+        while (page := await session.call(lambda: next(pages, None))) is not None:
+            for item in page:
+                wildcard = wildcard_of(item.table_id) if item.table_type == "TABLE" else None
+                groups[wildcard or item.table_id].append(item.reference)
+    return [sorted(groups[name], key=str) for name in sorted(groups)]
+
+
+async def _sample(session: Session, resource: Resource) -> None:
+    fields = [field for field in resource.get("schema", {}).get("fields", ()) if worth_sampling(field)]
+    if resource.get("type") != "TABLE" or not fields:
+        return
+
+    def read() -> None:
+        schema = [SchemaField.from_api_repr(field) for field in fields]
+        once = session.retry.with_timeout(0)
+        table = Table.from_api_repr(resource)
+        rows = list(session.client.list_rows(table, schema, max_results=SAMPLE_ROWS, retry=once))
+        for index, field in enumerate(fields):
+            note_values(field, [row[index] for row in rows])
+
+    try:
+        await session.call(read)
+    except (
+        HandrailError,
+        ValueError,
+        OverflowError,
+    ) as error:  # the last two: a value the client cannot read
+        log.info("%s was not sampled (%s).", resource["tableReference"]["tableId"], type(error).__name__)
+
+
+def _folded(resource: Resource, shards: list[TableReference]) -> Resource:
+    if len(shards) == 1:
+        return resource
+    first, last = shards[0].table_id, shards[-1].table_id
+    suffix = {
+        "name": "_TABLE_SUFFIX",
+        "type": "STRING",
+        "description": f"The day as YYYYMMDD, from {first[-8:]} on. Filter on it, or every day is scanned.",
+    }
+    return resource | {
+        "tableReference": resource["tableReference"] | {"tableId": wildcard_of(last)},
+        "schema": {"fields": [*resource.get("schema", {}).get("fields", ()), suffix]},
+    }
+
+
+async def _for_each(items: Iterable[T], work: Callable[[T], Awaitable[None]]) -> None:
+    """A few at a time. The first error stops the rest."""
+    remaining = iter(items)
+
+    async def drain() -> None:
+        for item in remaining:
+            await work(item)
+
+    try:
+        async with asyncio.TaskGroup() as group:
+            for _ in range(THREADS):
+                group.create_task(drain())
+    except* SettingsError as errors:
+        raise errors.exceptions[0] from None
+
+
+@contextlib.contextmanager
+def _reading(dataset: str) -> Iterator[None]:
+    try:
+        yield
+    except Missing:
+        raise SettingsError(
+            f"warehouse.datasets: there is no dataset {dataset}. Check its spelling, case and project."
+        ) from None
+    except Refused as error:
+        raise SettingsError(
+            f"warehouse.datasets: cannot read {dataset}, which takes roles/bigquery.dataViewer. {error}"
+        ) from None
+    except HandrailError as error:
+        raise SettingsError(f"warehouse: cannot read {dataset}. {error}") from None

@@ -1,0 +1,60 @@
+"""Google's errors as ours. The `reason` decides: a job over its byte cap arrives as a 500."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from google.api_core.exceptions import GoogleAPICallError, RetryError
+from google.auth.exceptions import GoogleAuthError, TransportError
+
+from agents.errors import HandrailError, Mistake, Refused, Unavailable
+from agents.redaction import redact
+
+
+class Missing(Mistake):
+    """The dataset, table or job is not there."""
+
+
+_NARROW = "Filter on the partition column, or select fewer columns."
+_LATER = "Ask again in a few minutes."
+_BY_REASON: dict[str, tuple[type[HandrailError], str]] = {
+    "invalidQuery": (Mistake, ""),
+    "invalid": (Mistake, ""),
+    "resourcesExceeded": (Mistake, "Aggregate earlier, or sort and join fewer rows."),
+    "billingTierLimitExceeded": (Mistake, "Aggregate earlier, or join fewer rows."),
+    "responseTooLarge": (Mistake, "Aggregate the rows, or add a LIMIT."),
+    "timeout": (Mistake, "Filter the query, or check its joins."),
+    "bytesBilledLimitExceeded": (Mistake, f"Nothing was billed. {_NARROW}"),
+    "notFound": (Missing, "If it was moved or dropped, an admin has to restart Handrail."),
+    "accessDenied": (Refused, "Ask an admin to check the roles of Handrail's Google account."),
+    "accessNotConfigured": (Refused, "Ask an admin to enable the BigQuery API in the project."),
+    "billingNotEnabled": (Refused, "Ask an admin to enable billing in the project."),
+    "policyViolation": (Refused, "Ask an admin about the organisation's policy."),
+    "quotaExceeded": (Refused, "Wait for the quota to refill, or ask an admin to raise it."),
+    "stopped": (Unavailable, "The job was cancelled in BigQuery. Ask again to run it anew."),
+}
+_POINTER = re.compile(r"\s(?:For more|Please (?:see|visit)|See|Learn more)\b[^.]{0,80}https?://\S+")
+
+
+def from_exception(error: Exception) -> HandrailError:
+    """`str(error)` holds the URL and the job's id, so it is never used."""
+    if isinstance(error, RetryError) and error.cause:
+        return from_exception(error.cause)
+    if isinstance(error, GoogleAPICallError) and error.code != 401:
+        details = next((detail for detail in error.errors if isinstance(detail, Mapping)), None)
+        if details:
+            return from_details(details)
+        return Unavailable(f"BigQuery answered with HTTP {int(error.code or 0)}. {_LATER}")
+    if isinstance(error, GoogleAPICallError | GoogleAuthError) and not isinstance(error, TransportError):
+        return Unavailable("Google did not accept Handrail's credentials. Ask an admin to renew them.")
+    return Unavailable(f"The connection to Google failed ({type(error).__name__}). {_LATER}")
+
+
+def from_details(details: Mapping[str, Any]) -> HandrailError:
+    """From an ErrorProto of the REST API."""
+    kind, next_step = _BY_REASON.get(details.get("reason", ""), (Unavailable, _LATER))
+    message = _POINTER.sub("", str(details.get("message") or "it gave no cause")[:1000])
+    message = redact(re.sub(r"https?://\S+", "[link]", message)).strip()
+    if next_step and not message.endswith((".", "?")):
+        message += "."
+    return kind(f"BigQuery: {message} {next_step}".strip())
