@@ -20,7 +20,9 @@ _LARGEST = 1e18
 _DECIMAL = re.compile(r"-?(0|[1-9][0-9]*)(\.[0-9]+)?")
 _NOT_FINITE = ("NaN", "Infinity", "-Infinity")
 _MOMENT = re.compile(r"[12][0-9]{3}-[0-9]{2}(-[0-9]{2}([T ].+)?)?")
-_IDENTIFIERS = {"id", "uid", "uuid", "guid", "key", "hash", "rank", "rn", "number", "아이디", "순위"}
+_IDENTIFIERS = {"id", "uid", "uuid", "guid", "key", "hash", "number", "아이디"}
+_RANKS = {"rank", "ranking", "rn", "순위"}
+_NAMES = {"name", "title", "이름"}
 _CODES = {"code", "version", "zip", "status", "port", "코드", "버전"}
 _PERIODS = (
     ({"year", "yr", "연도", "년도", "년"}, range(1900, 2200)),
@@ -97,7 +99,11 @@ def chart_of(
     total_rows: int,
     spec: ChartSpec | None = None,
 ) -> Chart | None:
-    if len(rows) < 2 or total_rows > len(rows) or (spec and spec.kind == "none"):
+    if (
+        not 2 <= len(rows) <= MOST_POINTS * MOST_SERIES
+        or total_rows > len(rows)
+        or (spec and spec.kind == "none")
+    ):
         return None
     table = [_Column(name, tuple(row[n] for row in rows)) for n, name in enumerate(columns)]
     if not (roles := _roles(table, spec or ChartSpec(kind="bar"))):
@@ -132,12 +138,15 @@ def _sorted_out(table: list[_Column]) -> tuple[list[_Column], list[_Column]]:
     labels: list[_Column] = []
     measures: list[_Column] = []
     for column in table:
-        if column.words[-1] in _IDENTIFIERS or any(isinstance(cell, list | dict) for cell in column.cells):
+        if column.words[-1] in _IDENTIFIERS | _RANKS or any(isinstance(c, list | dict) for c in column.cells):
             continue
         if _numbers(column) and column.words[-1] not in _CODES and (measures or not _is_period(column)):
             measures.append(column)
         elif column.variety > 1:
             labels.append(column)
+    if ids := [c.words[:-1] for c in table if c.words[-1] in _IDENTIFIERS and c.variety > 1]:
+        # A row about one user must not pass for their whole country, or their sign-up day.
+        labels = [column for column in labels if column.words[-1] in _NAMES or column.words in ids]
     return labels, measures
 
 

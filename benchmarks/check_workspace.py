@@ -245,8 +245,12 @@ async def check_errors(references: dict[str, Json]) -> list[Result]:
     ws = Workspace(
         manifest(), [Person("U1", "viewer")], [Channel("C1", "ops"), Channel("C2", "x", has_bot=False)]
     )
+    ws.directory.scopes |= {method.scope for method in METHODS.values() if method.scope}
     spoilt: dict[str, list[Any]] = {
-        "channel": ["C2", "C9"],
+        **{name: ["C2", "C9"] for name in ("channel", "channel_id", "channels")},
+        "length": [0, "?", 2**21, 2**31],
+        "alt_txt": ["x" * 1001],
+        "files": ["[", [], [{}], [{"id": "F9"}]],
         "text": ["", "x" * 40_001],
         "blocks": ["[", [node("section")], [node("section", text=plain(3000))] * 5],
         **{
@@ -257,6 +261,13 @@ async def check_errors(references: dict[str, Json]) -> list[Result]:
         client = AsyncWebClient(ws.bot_token, base_url=ws.api_url)
         ts = (await client.chat_postMessage(channel="C1", text="x"))["ts"]
         good = {"channel": "C1", "ts": ts, "text": "x", "user": "U1", "usergroup": "S9"}
+        good |= {
+            "channel_id": "C1",
+            "files": [{"id": "F9"}],
+            "filename": "a",
+            "length": 1,
+            "snippet_type": "csv",
+        }
         for name, reference in references.items():
             known = reference["args"]["properties"]
             base = {key: value for key, value in good.items() if key in known}

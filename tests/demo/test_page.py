@@ -10,9 +10,12 @@ from aiohttp import web
 from playwright.async_api import expect
 from slack_sdk.web.async_client import AsyncWebClient
 
+from agents.charts import chart_of
 from bot.demo.page import Starter, add_page
 from bot.demo.workspace import Channel, Group, Person, Workspace
 from bot.slack.manifest import manifest
+from bot.slack.views.chart import native_chart
+from bot.slack.views.chart_image import chart_png
 from tests.browser import open_page
 
 VIEWER, OPERATOR, OPS = "U0VIEWER", "U0OPERATOR", "C0OPS"
@@ -26,6 +29,7 @@ async def serving(port=0):
     channels = [Channel(OPS, "ops"), Channel("C0DATA", "data")]
     ws = Workspace(manifest(), people, channels, {"S0ONCALL": Group("oncall", [OPERATOR])})
     add_page(ws, [Starter(OPS, "/ops rollback shop/checkout", "Roll it back")], note="No model is set.")
+    ws.directory.scopes.add("files:write")
     forms = []
 
     async def acknowledge(request):
@@ -257,3 +261,42 @@ async def test_an_action_that_cannot_be_done_is_explained(demo, action, problem)
         await socket.receive_json()
         await socket.send_json({"user": VIEWER, **action})
         assert problem in (await socket.receive_json())["text"]
+
+
+async def test_charts_files_and_a_wide_table_are_drawn(demo, page):
+    chart = chart_of(["kind", "n"], [["<b>택배</b>", 30], ["loan", 10]], 2)
+    for kind in ("bar", "line", "area", "pie"):
+        block = native_chart(chart.model_copy(update={"kind": kind}), kind).json
+        await demo.post(blocks=[block])
+        assert demo.ws.messages(OPS)[-1].charts == [block]
+        await expect(page.get_by_role("figure", name=kind).locator("title").first).to_contain_text(
+            "<b>택배</b>: 30"
+        )
+    tall, short = [await bar.bounding_box() for bar in await page.locator(".chart rect").all()]
+    assert tall["height"] == pytest.approx(3 * short["height"], abs=1)
+
+    await demo.post(blocks=[{"type": "table", "rows": [[{"type": "raw_text", "text": "0" * 8}] * 10]}])
+    assert await page.locator(".table-frame").evaluate(
+        "n => n.clientWidth > 800 && n.scrollWidth <= n.clientWidth"
+    )
+
+    await demo.client.files_upload_v2(
+        channel=OPS, filename="c.png", content=chart_png(chart, ""), alt_txt="Bars"
+    )
+    await expect(page.get_by_role("img", name="Bars")).not_to_have_js_property("naturalWidth", 0)
+    await demo.client.files_upload_v2(channel=OPS, filename="결과.csv", title=HOSTILE, content="a,b")
+    async with page.expect_download() as started:
+        await page.get_by_role("link", name=HOSTILE).click()
+    assert (await (await started.value).path()).read_text() == "a,b"
+
+
+@pytest.mark.parametrize("name", ["page.html", "drawing.svg", "fake.png", 'a"\r\nX: y'])
+async def test_a_shared_file_is_served_only_as_a_download(demo, name):
+    await demo.client.files_upload_v2(channel=OPS, filename=name, content=HOSTILE)
+    [file] = demo.ws.messages(OPS)[0].files
+    async with aiohttp.ClientSession() as http, http.get(f"{demo.ws.url}/files/{file.id}") as response:
+        assert (response.content_type, await response.text()) == ("application/octet-stream", HOSTILE)
+        assert (response.content_disposition.type, response.headers["X-Content-Type-Options"]) == (
+            "attachment",
+            "nosniff",
+        )

@@ -4,7 +4,7 @@ import aiohttp
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from slack_sdk.errors import SlackApiError
+from slack_sdk.errors import SlackApiError, SlackRequestError
 from slack_sdk.web.async_client import AsyncWebClient
 
 from bot.demo.workspace import Channel, Group, Person, Workspace
@@ -20,9 +20,13 @@ def workspace():
     return Workspace(
         {
             "display_information": {"name": "echo"},
-            "oauth_config": {"scopes": {"bot": ["chat:write", "channels:history", "usergroups:read"]}},
+            "oauth_config": {
+                "scopes": {
+                    "bot": ["chat:write", "channels:history", "usergroups:read", "files:write", "users:read"]
+                }
+            },
         },
-        [Person(VIEWER, "viewer"), Person(OPERATOR, "operator")],
+        [Person(VIEWER, "viewer"), Person(OPERATOR, "operator", tz="Asia/Seoul")],
         [
             Channel(OPS, "ops"),
             Channel("C0LOBBY", "lobby", has_bot=False),
@@ -89,6 +93,14 @@ async def refusal(call):
     ("method", "args", "error"),
     [
         ("chat.shout", {}, "unknown_method"),
+        ("users.info", {"user": "U0NOBODY"}, "user_not_found"),
+        ("files.getUploadURLExternal", {"filename": "a.csv", "length": 0}, "missing_argument"),
+        ("files.completeUploadExternal", {"files": [{"id": "F0NONE"}]}, "file_not_found"),
+        (
+            "files.completeUploadExternal",
+            {"files": [{"id": "F0"}], "channel_id": "C0LOBBY"},
+            "not_in_channel",
+        ),
         ("apps.connections.open", {}, "not_allowed_token_type"),
         ("chat.postMessage", {"text": "x"}, "invalid_arguments"),
         ("chat.postMessage", {"channel": OPS, "text": "x", "thread": "1.2"}, "invalid_arguments"),
@@ -294,3 +306,52 @@ async def test_a_dropped_call_takes_effect_with_no_reply(ws, client):
     with pytest.raises(aiohttp.ServerDisconnectedError):
         await client.chat_postMessage(channel=OPS, text="one")
     assert [message.text for message in ws.messages(OPS)] == ["one"]
+
+
+async def test_a_person_has_a_time_zone(client):
+    users = [(await client.users_info(user=user))["user"] for user in (VIEWER, OPERATOR)]
+    assert [(user["tz"], user["tz_offset"]) for user in users] == [("UTC", 0), ("Asia/Seoul", 9 * 3600)]
+
+
+async def test_a_large_upload_becomes_a_message_in_its_thread(ws, client):
+    root, content = await ws.say(VIEWER, OPS, "rows?"), "가,나\n".encode() * 300_000
+    await client.files_upload_v2(filename="private.txt", content="shared nowhere")
+    await client.files_upload_v2(
+        channel=OPS,
+        thread_ts=root.ts,
+        filename="결과.csv",
+        title="Rows",
+        content=content,
+        initial_comment="All",
+    )
+    [shared] = ws.messages(OPS, root)
+    assert [(file.name, file.title, file.content) for file in shared.files] == [("결과.csv", "Rows", content)]
+    assert (shared.from_bot, shared.readable, ws.messages(OPS)) == (True, "All\nRows", [root])
+    [listed] = (await client.conversations_replies(channel=OPS, ts=root.ts))["messages"][1]["files"]
+    assert (listed["name"], listed["size"], listed["mimetype"]) == ("결과.csv", len(content), "text/csv")
+
+
+async def test_an_upload_needs_its_scope_and_the_announced_bytes_and_completes_once(ws, client):
+    ticket = await client.files_getUploadURLExternal(filename="a.txt", length=3)
+
+    def complete():
+        return client.files_completeUploadExternal(files=[{"id": ticket["file_id"]}], channel_id=OPS)
+
+    async with aiohttp.ClientSession() as http:
+        for wrong in (b"ab", b"abcd"):
+            assert (await http.post(ticket["upload_url"], data=wrong)).status == 400
+        assert (await refusal(complete()))["error"] == "file_not_found"
+        assert (await http.post(ticket["upload_url"], data=b"abc")).status == 200
+    await complete()
+    assert (await refusal(complete()))["error"] == "file_not_found"
+    assert [file.content for message in ws.messages(OPS) for file in message.files] == [b"abc"]
+    ws.directory.scopes.remove("files:write")
+    assert (await refusal(client.files_upload_v2(content="x")))["error"] == "missing_scope"
+
+
+@pytest.mark.parametrize("step", ["files.getUploadURLExternal", "upload_url", "files.completeUploadExternal"])
+async def test_each_step_of_an_upload_can_be_made_to_fail(ws, client, step):
+    ws.fail(step, "server_error")
+    with pytest.raises((SlackApiError, SlackRequestError)):
+        await client.files_upload_v2(channel=OPS, filename="a.txt", content="x")
+    assert (ws.calls[-1].method, ws.messages(OPS)) == (step, [])

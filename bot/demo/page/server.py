@@ -5,18 +5,20 @@ import contextlib
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from urllib.parse import quote
 
 from aiohttp import WSMsgType, web
 from pydantic import ValidationError
 
 from bot.demo.page.actions import Request
-from bot.demo.workspace import Message, Workspace
+from bot.demo.workspace import File, Message, Workspace
 from bot.demo.workspace.history import Change
 from bot.demo.workspace.reading import read
 from bot.demo.workspace.wire import Json
 
 _STATIC = Path(__file__).with_name("static")
 _TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+_PNG = b"\x89PNG\r\n\x1a\n"
 _LOOPBACK = ("127.0.0.1", "localhost", "::1")
 _HEADERS = {
     "Content-Security-Policy": (
@@ -42,6 +44,7 @@ def add_page(ws: Workspace, starters: Iterable[Starter] = (), note: str = "") ->
     page = _Page(ws, list(starters), note)
     ws.app.router.add_get("/", page.serve_file)
     ws.app.router.add_get("/static/{name}", page.serve_file)
+    ws.app.router.add_get("/files/{id}", page.serve_shared_file)
     ws.app.router.add_get("/live", page.serve_socket)
     ws.app.on_shutdown.append(page.close)
 
@@ -63,6 +66,19 @@ class _Page:
         return web.FileResponse(
             path, headers=_HEADERS | {"Content-Type": f"{_TYPES[path.suffix]}; charset=utf-8"}
         )
+
+    async def serve_shared_file(self, request: web.Request) -> web.Response:
+        """Whatever a file is called, it is a PNG by its own bytes or else a download. It never runs."""
+        _require_own_host(request)
+        shared = (file for message in self._ws.history.messages.values() for file in message.files)
+        if not (file := next((file for file in shared if file.id == request.match_info["id"]), None)):
+            raise web.HTTPNotFound
+        kind, how = ("image/png", "inline") if _is_png(file) else ("application/octet-stream", "attachment")
+        headers = _HEADERS | {
+            "Content-Security-Policy": "default-src 'none'; sandbox",
+            "Content-Disposition": f"{how}; filename*=UTF-8''{quote(file.name, safe='')}",
+        }
+        return web.Response(body=file.content, content_type=kind, headers=headers)
 
     async def serve_socket(self, request: web.Request) -> web.WebSocketResponse:
         _require_own_host(request)
@@ -121,7 +137,12 @@ def _shown(message: Message) -> Json:
     wire = message.as_json()
     # The page falls back on `readable` for a kind of block that it cannot draw.
     blocks = [block | {"readable": read(block)} for block in wire.get("blocks", [])]
-    return wire | {"channel": message.channel, "only_for": message.only_for, "blocks": blocks}
+    files = [file.as_json() | {"is_image": _is_png(file)} for file in message.files]
+    return wire | {"channel": message.channel, "only_for": message.only_for, "blocks": blocks, "files": files}
+
+
+def _is_png(file: File) -> bool:
+    return file.content.startswith(_PNG)
 
 
 async def _send_all(outgoing: asyncio.Queue[Json], socket: web.WebSocketResponse) -> None:

@@ -1,5 +1,6 @@
 """The HTTP side of the Web API: tokens, arguments, injected faults and the record of calls."""
 
+import contextlib
 import json
 import secrets
 from collections import defaultdict, deque
@@ -17,11 +18,6 @@ RESPONSE_URL = "response_url"
 UPLOAD_URL = "upload_url"
 _ADDED_BY_BOLT = "team_id"
 _NOT_STRINGS = ("files", "length")
-_SENT_AS_JSON = {
-    "blocks": "invalid_blocks_format",
-    "files": "invalid_arguments",
-    "metadata": "invalid_metadata_format",
-}
 
 
 @dataclass(frozen=True)
@@ -123,20 +119,22 @@ async def _arguments(request: web.Request) -> Json:
     if request.content_type != "application/json":
         args.update(await request.post())
     elif raw := await request.read():
-        if not isinstance(body := _parse(raw, "invalid_json"), dict):
+        if not isinstance(body := _parse(raw), dict):
             raise Refusal("json_not_object", "the body must be a JSON object")
         args.update(body)
-    for name, error in _SENT_AS_JSON.items():
-        if isinstance(args.get(name), str) and args[name]:
-            args[name] = _parse(args[name], error)
+    for name in ("blocks", "files", "metadata"):
+        if isinstance(args.get(name), str):
+            # What is not JSON stays a string, which each method refuses in its own words.
+            with contextlib.suppress(ValueError):
+                args[name] = json.loads(args[name])
     return {name: value for name, value in args.items() if value is not None}
 
 
-def _parse(raw: str | bytes, error: str) -> Any:
+def _parse(raw: bytes) -> Any:
     try:
         return json.loads(raw)
     except ValueError as cause:
-        raise Refusal(error, f"not JSON: {cause}") from None
+        raise Refusal("invalid_json", f"not JSON: {cause}") from None
 
 
 def _check_arguments(method: Method, args: Json) -> None:

@@ -1,8 +1,8 @@
 """The shapes of the blocks that a message can hold. Anything not described here is refused."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, Field
 
 from bot.demo.workspace import elements as e
 from bot.demo.workspace.elements import BY_TYPE, Filled, Plain, Shape, Text, Url, up_to
@@ -132,15 +132,6 @@ class Plot(Shape):
     type: Literal["bar", "line", "area"]
     series: list[Series] = Field(min_length=1, max_length=12)
     axis_config: Axes
-
-    @model_validator(mode="after")
-    def _is_a_full_grid(self) -> Self:
-        categories = sorted(self.axis_config.categories)
-        if len(set(categories)) < len(categories) or len({s.name for s in self.series}) < len(self.series):
-            raise ValueError("categories and the names of series must be unique")
-        if any(sorted(point.label for point in series.data) != categories for series in self.series):
-            raise ValueError("each series needs one point for every category")
-        return self
 
 
 class Chart(Block):

@@ -112,13 +112,11 @@ def complete_upload(state: State, args: Json) -> Json:
     channels = [_joined(state, str(name)).id for name in (args.get("channel_id"), *named) if name]
     try:
         roots = {channel: thread_root(state.history, channel, args) for channel in channels}
+        content = _comment(args)
     except Refusal as refusal:
-        # Slack lists no error of this method's own for a missing thread.
-        raise Refusal("invalid_arguments", refusal.reason) from None
-    comment = (
-        {"text": args["initial_comment"]} if args.get("initial_comment") else {"blocks": args.get("blocks")}
-    )
-    content = content_of(comment) if any(comment.values()) else {"text": ""}
+        # This method has fewer names for its errors than the posting ones.
+        error = "invalid_blocks" if "blocks" in refusal.error else "invalid_arguments"
+        raise Refusal(error, refusal.reason) from None
     files = state.uploads.complete(args["files"])
     for channel, root in roots.items():
         state.history.post(channel, BOT_USER, root, files=files, **content)
@@ -175,6 +173,12 @@ def thread_root(history: History, channel: str, args: Json) -> Message | None:
     if not isinstance(ts, str) or not (root := history.root_of(channel, ts)):
         raise Refusal("cannot_reply_to_message", f"{channel} has no message {ts!r}")
     return root
+
+
+def _comment(args: Json) -> Json:
+    if text := args.get("initial_comment"):
+        return content_of({"text": text})
+    return content_of({"blocks": args["blocks"]}) if args.get("blocks") else {"text": ""}
 
 
 def _destination(directory: Directory, name: str) -> str:

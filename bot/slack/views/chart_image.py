@@ -19,12 +19,13 @@ if TYPE_CHECKING:
     from matplotlib.axis import Axis
 
 COLOURS = ("#1f7a8c", "#e08a1e", "#7a5cc7", "#c8475b", "#4c9a4a", "#3f7fdc", "#9a6b4f", "#7b8790")
-INK, MUTED, RULE = "#1c2a2e", "#5b6b70", "#e2e7e9"
-WIDTH, HEIGHT, DPI = 9.0, 4.8, 160
-LABEL_LIMIT, TITLE_LIMIT = 28, 70
+INK, MUTED, RULE = "#1c2a2e", "#4a5a5f", "#e2e7e9"
+WIDTH, HEIGHT, DPI = 8.2, 4.4, 176
+LABEL_LIMIT, TITLE_LIMIT = 28, 64
 
+_HANGUL = "Bundled Nanum Gothic"  # A name that no font of the system has.
 _STYLE = {
-    "font.family": ["NanumGothic", "DejaVu Sans"],  # The second comes with matplotlib.
+    "font.family": [_HANGUL, "DejaVu Sans"],  # The second comes with matplotlib.
     "font.size": 10.5,
     "text.parse_math": False,
     "text.color": INK,
@@ -63,7 +64,7 @@ def chart_png(chart: Chart, title: str) -> bytes:
             figure.suptitle(text, x=0.2 / WIDTH, ha="left", fontsize=14, fontweight="bold")
             if len(chart.series) > 1:
                 names = _labels([series.name for series in chart.series])
-                across = min(len(names), 100 // (max(map(_width, names)) + 8))
+                across = min(len(names), 90 // (max(map(_width, names)) + 8))
                 figure.legend(marks, names, loc="outside lower center", ncols=across, handlelength=1.2)
             image = io.BytesIO()
             figure.savefig(image, format="png")
@@ -72,13 +73,13 @@ def chart_png(chart: Chart, title: str) -> bytes:
 
 def _add_hangul_font() -> None:
     """Only the package's font files are used. Importing it would change settings, and needs distutils."""
-    from matplotlib.font_manager import fontManager
+    from matplotlib.font_manager import FontEntry, fontManager
 
     folder = Path(str(distribution("koreanize-matplotlib").locate_file("koreanize_matplotlib/fonts")))
-    known = {font.fname for font in fontManager.ttflist}
-    for path in (folder / "NanumGothic.ttf", folder / "NanumGothicBold.ttf"):
-        if str(path) not in known:
-            fontManager.addfont(path)
+    for file, weight in (("NanumGothic.ttf", 400), ("NanumGothicBold.ttf", 700)):
+        font = FontEntry(fname=str(folder / file), name=_HANGUL, weight=weight, size="scalable")
+        if font not in fontManager.ttflist:
+            fontManager.ttflist.append(font)
 
 
 def _lines(axes: "Axes", chart: Chart) -> list["Artist"]:
@@ -90,7 +91,7 @@ def _lines(axes: "Axes", chart: Chart) -> list["Artist"]:
         dots = [len(values) <= 40 or padded[n] is padded[n + 2] is None for n in range(len(values))]
         marks += axes.plot(values, color=colour, linewidth=1.8, marker="o", markersize=4, markevery=dots)
     labels = _labels(chart.categories)
-    every = math.ceil(len(labels) / (100 // (max(map(_width, labels)) + 4)))
+    every = math.ceil(len(labels) / (90 // (max(map(_width, labels)) + 4)))
     axes.set_xticks(range(0, len(labels), every), labels[::every])
     axes.set_xlim(-0.02 * len(labels), 1.02 * len(labels) - 1)
     axes.set_xlabel(_fitted(chart.x_label, 50))
@@ -114,7 +115,7 @@ def _bars(axes: "Axes", chart: Chart) -> list["Artist"]:
     axes.set_yticks(range(groups), _labels(chart.categories), color=INK)
     axes.set_ylim(groups - 0.4, -0.6)
     axes.set_ylabel(_fitted(chart.x_label, 30))
-    axes.margins(x=0.12)
+    axes.margins(x=0.16)
     axes.axvline(0, color=MUTED, linewidth=0.8)
     axes.tick_params(length=0)
     _measure_along(axes.xaxis, chart)

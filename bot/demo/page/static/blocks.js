@@ -1,5 +1,7 @@
 // Draws Block Kit. `view` holds the store, for names, and `press`, called with a clicked button.
+import { chart } from "./charts.js";
 import { el } from "./dom.js";
+import { file } from "./files.js";
 import { date, emoji, link, mention } from "./inline.js";
 import { mrkdwn } from "./mrkdwn.js";
 
@@ -15,6 +17,8 @@ const BLOCKS = {
   rich_text: richText,
   table,
   data_table: table,
+  data_visualization: chart,
+  shared_file: file,
 };
 
 export function drawBlock(block, view) {
@@ -54,7 +58,9 @@ function control(item, block, view) {
     "aria-label": item.accessibility_label,
     onclick: () => view.press(item, block),
   };
-  return el("button", attributes, item.text.text);
+  const label = item.text.text;
+  if (/^\p{Extended_Pictographic}\uFE0F?$/u.test(label)) attributes.class += " pictogram";
+  return el("button", attributes, label);
 }
 
 function richText(block, view) {

@@ -1,6 +1,13 @@
 /** Builds an element. Strings among the children become text nodes, so nothing is ever read as HTML. */
 export function el(tag, attributes = {}, ...children) {
-  const node = document.createElement(tag);
+  return filled(document.createElement(tag), attributes, children);
+}
+
+export function svg(tag, attributes = {}, ...children) {
+  return filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+}
+
+function filled(node, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
     if (typeof value === "function") node.addEventListener(name.slice("on".length), value);
     else if (value != null && value !== false) node.setAttribute(name, value);

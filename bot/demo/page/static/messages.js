@@ -77,7 +77,8 @@ export class MessageList {
   #drawBody(article, message) {
     const asBlock = { type: "section", text: { type: "mrkdwn", text: message.text } };
     const view = { store: this.store, press: (button, block) => this.press(message, button, block) };
-    const blocks = message.blocks.length ? message.blocks : [asBlock];
+    const said = message.blocks.length || !message.text ? message.blocks : [asBlock];
+    const blocks = [...said, ...message.files.map((file) => ({ ...file, type: "shared_file" }))];
     reconcile(article.querySelector(".body"), blocks, JSON.stringify, (block) => drawBlock(block, view));
   }
 
