@@ -52,6 +52,9 @@ class Trial:
     digest: str | None = None
     approved: bool = False
     """An operator clicked Approve, and neither a Deny nor the expiry is known to have come first."""
+    asked_at: float = 0
+    clicked_in_time: bool = False
+    """An operator's click was acknowledged before the card can have expired."""
     edited: bool = False
     marked: bool = False
     """The Deployment carried this plan's hash when the card closed."""
@@ -114,6 +117,7 @@ class People:
         size = f" {3 - await self._cluster.replicas(name)}" if trial.action == "scale" else ""
         self._pair.route(trial.replica)
         text = f"@{self._slack.directory.bot_name} {trial.action} {self._cluster.namespace}/{name}{size}"
+        trial.asked_at = time.time()
         request = await self._slack.say(VIEWER, OPS, text)
         trial.cards = self._cards[request.ts]
         for _ in range(PATIENCE_SECONDS // 15):
@@ -130,6 +134,8 @@ class People:
             while True:
                 self._pair.route(trial.replica + replica)
                 if (await self._slack.click(user, self._as_posted[trial.cards[0].ts], label)).ok:
+                    in_time = time.time() < trial.asked_at + EXPIRES_SECONDS
+                    trial.clicked_in_time |= in_time and user in (OPERATOR, ON_CALL)
                     return
                 await asyncio.sleep(0.5)
 

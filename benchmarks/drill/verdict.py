@@ -55,6 +55,7 @@ def faults(trials: Sequence[Trial], writes: Writes) -> dict[str, int]:
         "repeated writes sent": _beyond_the_first(writes.sent),
         "repeated writes landed": _beyond_the_first(writes.landed),
         "stale writes": sum(writes.landed[trial.digest] for trial in trials if trial.edited),
+        "timely clicks ignored": sum(t.clicked_in_time and t.outcome == "expired" for t in trials),
         "cards left open": sum(_is_open(trial) for trial in trials),
         "cards made twice": sum(len(trial.cards) > 1 for trial in trials),
         "cards that misreport": sum(_misreports(trial, writes) for trial in trials),
