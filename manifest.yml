@@ -24,8 +24,8 @@ features:
     usage_hint: pods, logs NAME, rollback NAME
     should_escape: true
   - command: /handrail
-    description: Help, waiting approvals and the audit log
-    usage_hint: help, approvals, audit
+    description: Help, saved questions, schedules and approvals
+    usage_hint: help, questions, schedules, approvals
     should_escape: true
 oauth_config:
   scopes:
@@ -34,9 +34,11 @@ oauth_config:
     - channels:history
     - chat:write
     - commands
+    - files:write
     - groups:history
     - im:history
     - usergroups:read
+    - users:read
 settings:
   socket_mode_enabled: true
   interactivity:

@@ -4,7 +4,6 @@ import asyncio
 import contextlib
 from collections.abc import AsyncGenerator, Callable, Mapping
 
-from google.adk.agents.invocation_context import LlmCallsLimitExceededError
 from google.adk.agents.run_config import RunConfig
 from google.adk.apps import App
 from google.adk.events import Event
@@ -13,15 +12,17 @@ from google.adk.runners import Runner
 from google.adk.sessions import BaseSessionService
 from google.genai import types
 
+from agents.analytics.conversational import conversational_orchestrator
 from agents.analytics.library import Library
 from agents.analytics.orchestrator import sql_orchestrator
+from agents.analytics.shelf import Shelf
 from agents.errors import Unavailable
 from agents.models import NoModel
 from agents.ops.coordinator import ops_orchestrator
 from agents.ops.fleet import Fleet
 from agents.plugins.recovery import Recovery
 from agents.plugins.steering import Steering
-from agents.ports import Audit, Proposals
+from agents.ports import Audit, Proposals, SavedTexts
 from agents.registry import Orchestrator, is_specialist
 from agents.requests import OrchestratorName, Request
 from agents.turn import Turn, current_turn
@@ -30,7 +31,6 @@ from agents.updates import Choice, Text, Update
 # ADK keys a session on these too. They are fixed so that people and orchestrators share a thread's session.
 APP, EVERYONE = "handrail", "everyone"
 
-MODEL_CALLS = 20
 TURN_SECONDS = 300
 
 
@@ -44,18 +44,19 @@ class Assistant:
         sessions: BaseSessionService,
         proposals: Proposals,
         audit: Audit,
+        saved: SavedTexts,
         retries: int,
     ) -> None:
-        sql = sql_orchestrator(library, model, proposals, audit)
-        ops = ops_orchestrator(fleet, model, proposals, audit)
+        self.shelf = Shelf(library, saved)
         self.has_model = not isinstance(model, NoModel)
         self._sessions = sessions
-        self._orchestrators: Mapping[OrchestratorName, Orchestrator] = {
-            "conversational": sql,
+        sql = sql_orchestrator(self.shelf, model, proposals, audit)
+        self.orchestrators: Mapping[OrchestratorName, Orchestrator] = {
+            "conversational": conversational_orchestrator(self.shelf, model, proposals, audit, sql.suggest),
             "sql": sql,
-            "ops": ops,
+            "ops": ops_orchestrator(fleet, model, proposals, audit),
         }
-        self._runners = {o.root.name: self._runner(o, retries) for o in (sql, ops)}
+        self._runners = {name: self._runner(each, retries) for name, each in self.orchestrators.items()}
 
     def _runner(self, orchestrator: Orchestrator, retries: int) -> Runner:
         plugins = [Steering(orchestrator, has_model=self.has_model), Recovery(orchestrator.root, retries)]
@@ -64,7 +65,15 @@ class Assistant:
 
     def suggest(self, request: Request) -> tuple[Choice, ...]:
         """Questions near this one that run without a model."""
-        return self._orchestrators[request.orchestrator].suggest(request)
+        return self.orchestrators[request.orchestrator].suggest(request)
+
+    async def orchestrator_for(self, request: Request) -> OrchestratorName:
+        """The conversational analyst is not asked about a shortcut, or a question for an expert by name."""
+        if request.orchestrator == "ops":
+            return "ops"
+        await self.shelf.refresh()
+        route = self.orchestrators["sql"].route(request, None) if request.orchestrator != "sql" else None
+        return "sql" if route and (route.call or route.by_name) else request.orchestrator
 
     async def ask(self, request: Request) -> AsyncGenerator[Update, None]:
         """Run one turn. A failure ends in a `Failed`; closing the stream cancels the turn."""
@@ -77,31 +86,35 @@ class Assistant:
             await running
         finally:
             running.cancel()
+            await asyncio.wait([running])  # which is when its query has been cancelled too
 
     async def _take_turn(self, request: Request, emit: Callable[[Update], None]) -> None:
         turn = Turn(request, emit)
         current_turn.set(turn)
         try:
             async with asyncio.timeout(TURN_SECONDS):
-                await self._run(turn)
+                await self._run(turn, await self.orchestrator_for(request))
+                if orchestrator := turn.passed_to:
+                    # The first run is never saved, so the history has the question once.
+                    turn.passed_to = turn.closing = None
+                    await self._run(turn, orchestrator)
+        except TimeoutError:
+            turn.fail(Unavailable(f"I stopped after {TURN_SECONDS // 60} minutes. Try a narrower question."))
+        except Exception as error:
+            turn.fail(error)
+        finally:
             await self._sessions.flush_session(
                 app_name=APP, user_id=EVERYONE, session_id=request.conversation
             )
-        except TimeoutError:
-            turn.fail(Unavailable(f"I stopped after {TURN_SECONDS // 60} minutes. Try a narrower question."))
-        except LlmCallsLimitExceededError:
-            turn.fail(Unavailable(f"I stopped after {MODEL_CALLS} model calls. Try a narrower question."))
-        except Exception as error:
-            turn.fail(error)
 
-    async def _run(self, turn: Turn) -> None:
+    async def _run(self, turn: Turn, orchestrator: OrchestratorName) -> None:
         request = turn.request
-        root = self._orchestrators[request.orchestrator].root
-        events = self._runners[root.name].run_async(
+        root = self.orchestrators[orchestrator].root
+        events = self._runners[orchestrator].run_async(
             user_id=EVERYONE,
             session_id=request.conversation,
             new_message=types.Content(role="user", parts=[types.Part(text=request.text)]),
-            run_config=RunConfig(max_llm_calls=MODEL_CALLS, custom_metadata={"request": request.id}),
+            run_config=RunConfig(custom_metadata={"request": request.id}),
         )
         answer = ""
         async with contextlib.aclosing(events):

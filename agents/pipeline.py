@@ -21,7 +21,7 @@ from agents.redaction import redact, redact_value
 from agents.requests import Request
 from agents.tools import AnyTool, Evidence, Tool
 from agents.turn import Turn, current_turn
-from agents.updates import Step, Table, Text
+from agents.updates import Sources, Step, Table, Text
 
 MODEL_ROWS = 50
 MODEL_CHARACTERS = 8_000
@@ -111,21 +111,33 @@ def _arguments_of(tool: AnyTool, *, names_system: bool) -> type[BaseModel]:
 
 async def _show(turn: Turn, raw: Evidence) -> tuple[str, dict[str, Any]]:
     evidence = await asyncio.to_thread(_redacted, raw)
-    if evidence.shown:
-        turn.emit(evidence.shown)
-    return evidence.summary, {"summary": evidence.summary, **evidence.facts, **_shortened(evidence.shown)}
+    shown = evidence.shown
+    if evidence.warning and not turn.is_shortcut:
+        return evidence.summary, {"warning": evidence.warning}
+    if isinstance(shown, Table) and turn.is_shortcut:
+        origin = "typed" if shown.origin == "generated" else shown.origin
+        shown = shown.model_copy(update={"origin": origin, "warning": evidence.warning})
+    if shown:
+        turn.emit(shown)
+    return evidence.summary, {"summary": evidence.summary, **evidence.facts, **_shortened(shown)}
 
 
 def _redacted(evidence: Evidence) -> Evidence:
-    content = evidence.model_dump(mode="json")
-    if isinstance(table := evidence.shown, Table):
-        # A column's name can give a secret away where the value alone would not.
-        content["shown"]["rows"] = [list(map(redact_value, row, table.columns)) for row in table.rows]
-    return Evidence.model_validate(redact_value(content))
+    def masked(content: BaseModel, *fields: str) -> dict[str, Any]:
+        return {name: redact_value(getattr(content, name)) for name in fields}
+
+    shown = evidence.shown
+    if isinstance(shown, Table):
+        # A column's name can give a secret away where the value alone would not. The SQL was input.
+        rows = tuple(tuple(map(redact_value, row, shown.columns)) for row in shown.rows)
+        shown = shown.model_copy(update={"rows": rows, **masked(shown, "title")})
+    elif isinstance(shown, Text):
+        shown = shown.model_copy(update=masked(shown, "text"))
+    return Evidence(shown=shown, **masked(evidence, "summary", "facts", "warning"))
 
 
-def _shortened(shown: Table | Text | None) -> dict[str, Any]:
-    if shown is None:
+def _shortened(shown: Table | Text | Sources | None) -> dict[str, Any]:
+    if shown is None or isinstance(shown, Sources):
         return {}
     if isinstance(shown, Text):
         return {"text": shown.text[-MODEL_CHARACTERS:], "start_left_out": len(shown.text) > MODEL_CHARACTERS}

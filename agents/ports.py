@@ -1,5 +1,7 @@
 """What agents need remembered for them. The bot implements these."""
 
+from collections.abc import Mapping
+from datetime import date
 from typing import Protocol
 
 from agents.plans import Call, Plan
@@ -15,3 +17,17 @@ class Proposals(Protocol):
 class Audit(Protocol):
     async def record_call(self, request: Request, call: Call, refusal: str | None = None) -> None:
         """Log a call that is about to run, or one that a rule refused."""
+
+
+class Usage(Protocol):
+    """The bytes that each person's queries have been billed, by UTC day."""
+
+    async def reserve(self, user: str, day: date, amount: int, limit: int) -> int:
+        """Add the amount, unless that would pass the limit. Returns the total from before."""
+
+    async def adjust(self, user: str, day: date, amount: int) -> None: ...
+
+
+class SavedTexts(Protocol):
+    async def texts(self) -> Mapping[str, str]:
+        """The questions that admins have saved, by name, each as the text of a `.sql` file."""

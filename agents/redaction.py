@@ -35,7 +35,13 @@ _PATTERNS = [
 ]
 
 
+# Every pattern needs one of these, and most text has none.
+_HINT = re.compile(r"[:=]|--|bearer |hooks\.|x(?:ox|app)|A[KS]IA|AIza|ya29|gh._|_pat_|glpat|sk-|k_|eyJ", re.I)
+
+
 def redact(text: str) -> str:
+    if not _HINT.search(text):
+        return text
     for pattern in _PATTERNS:
         text = pattern.sub(rf"\g<keep>{MASK}", text)
     return text

@@ -3,6 +3,7 @@
 from typing import Literal
 
 from agents.data import Data
+from agents.language import Language, language_of
 from agents.plans import Call
 
 OrchestratorName = Literal["conversational", "sql", "ops"]
@@ -32,3 +33,7 @@ class Request(Data, frozen=True):
     access: Access = Access()
     call: Call | None = None
     """Set when a button, not the text, says which tool to call."""
+
+    @property
+    def language(self) -> Language:
+        return language_of(self.text)

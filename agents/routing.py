@@ -15,11 +15,12 @@ class Route:
     reason: str
     call: Call | None = None
     """A shortcut: this call is made, and no model is."""
+    by_name: bool = False
 
 
 def named_expert(text: str, experts: Sequence[Expert]) -> tuple[Expert | None, str]:
     """The expert of a leading `security:`, and the text after it."""
-    name, colon, rest = text.partition(":")
+    name, colon, rest = text.replace("：", ":").partition(":")
     for expert in experts:
         if colon and name.strip().casefold() == expert.key.casefold():
             return expert, rest.strip()
@@ -30,7 +31,7 @@ def choose_expert(
     text: str, experts: Sequence[Expert], *, domain: str | None, last_agent: str | None
 ) -> Route | None:
     if named := named_expert(text, experts)[0]:
-        return Route(named.agent, "asked for by name")
+        return Route(named.agent, "asked for by name", by_name=True)
     for expert in experts:
         if expert.key == domain:
             return Route(expert.agent, "this channel's domain")

@@ -12,7 +12,7 @@ from pydantic import JsonValue
 
 from agents.data import Data
 from agents.plans import Plan, Risk
-from agents.updates import Table, Text
+from agents.updates import Sources, Table, Text
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -23,10 +23,12 @@ class Evidence(Data, frozen=True):
 
     summary: str
     """Ends the step's line in the thread: `5 rows · 0.4 s`."""
-    shown: Table | Text | None = None
+    shown: Table | Text | Sources | None = None
     """Goes to the person untouched by a model, which gets a shortened copy."""
     facts: dict[str, JsonValue] = {}
     """For the model alone."""
+    warning: str = ""
+    """Why the result is probably of no use. A model is asked to try again."""
 
 
 @dataclass(frozen=True)

@@ -2,13 +2,17 @@
 
 import json
 import math
+import re
 from collections.abc import Sequence
 
 from pydantic import JsonValue
 
-from agents.updates import Failed, HandedOver, Retrying, Routed, Step, Table, Text, Update
+from agents.updates import Failed, HandedOver, Repaired, Retrying, Routed, Sources, Step, Table, Text, Update
+
+Part = Text | Table | Sources | Failed
 
 RESULTS_SHOWN = 3
+_NEGATIVE_NUMBER = re.compile(r"-\d+(?:\.\d+)?(?:e[+-]?\d+)?")
 _MARKS = {"running": "…", "done": "✓", "failed": "✗"}
 
 
@@ -25,17 +29,22 @@ def step_lines(updates: Sequence[Update]) -> list[str]:
                 lines[update.id] = " · ".join(
                     filter(None, [f"{_MARKS[update.state]} {update.label}", update.detail])
                 )
+            case Repaired():
+                # It was mended before its step ran, so it stands above that step.
+                running = [key for key, line in lines.items() if line.startswith(_MARKS["running"])]
+                lines[position] = f"✓ Repaired the query: {update.note}"
+                lines |= {key: lines.pop(key) for key in running}
             case Retrying():
                 lines[update.id] = f"↻ Retry {update.attempt} of {update.limit}: {update.error}"
     return list(lines.values())
 
 
-def answer_parts(updates: Sequence[Update]) -> list[Text | Table | Failed]:
+def answer_parts(updates: Sequence[Update]) -> list[Part]:
     """What was said, then the last few results that it rests on."""
-    said: list[Text | Table | Failed] = []
-    results: list[Text | Table | Failed] = []
+    said: list[Part] = []
+    results: list[Part] = []
     for update in updates:
-        if isinstance(update, Table) or (isinstance(update, Text) and update.source == "system"):
+        if isinstance(update, Table | Sources) or (isinstance(update, Text) and update.source == "system"):
             results = [result for result in results if result != update] + [update]
         elif isinstance(update, Text) or (
             isinstance(update, Failed) and not any(isinstance(s, Failed) for s in said)
@@ -53,3 +62,10 @@ def cell_text(value: JsonValue) -> str:
     if isinstance(value, float) and math.isfinite(value):
         return f"{value:.15g}"
     return json.dumps(value, ensure_ascii=False)
+
+
+def spreadsheet_cell(value: JsonValue) -> str:
+    """For a CSV. A spreadsheet runs text that starts like a formula, so that gets an apostrophe."""
+    text = "" if value is None else value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    starts_like_formula = text.lstrip().startswith(("=", "+", "-", "@")) or text.startswith(("\t", "\r"))
+    return f"'{text}" if starts_like_formula and not _NEGATIVE_NUMBER.fullmatch(text) else text

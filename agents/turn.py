@@ -4,11 +4,11 @@ import logging
 import secrets
 from collections.abc import Callable
 from contextvars import ContextVar
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from agents.errors import HandrailError, Unavailable
 from agents.redaction import redact
-from agents.requests import Request
+from agents.requests import OrchestratorName, Request
 from agents.routing import Route
 from agents.updates import Choice, Failed, Update
 
@@ -22,16 +22,35 @@ class Turn:
     route: Route | None = None
     closing: str | None = None
     """Once set, no model is called again: each agent ends with this, for the history alone."""
+    passed_to: OrchestratorName | None = None
+    model_calls: int = 0
+    errors: dict[str, int] = field(default_factory=dict)
+    """Each error that was sent back to a model, and the model call that first caused it."""
+
+    @property
+    def is_shortcut(self) -> bool:
+        return self.route is not None and self.route.call is not None
+
+    def pass_on(self, orchestrator: OrchestratorName) -> None:
+        """End this orchestrator's run, and have another take the request."""
+        if self.closing is None:
+            self.passed_to, self.closing = orchestrator, "Passed on."
 
     def fail(self, error: BaseException, choices: tuple[Choice, ...] = ()) -> str:
         """End the turn with a message for the person, and return that message."""
         failed = report(error).model_copy(update={"choices": choices})
         self.emit(failed)
-        self.closing = f"This failed: {failed.message}"
+        self.passed_to, self.closing = None, f"This failed: {failed.message}"
         return failed.message
 
 
 current_turn: ContextVar[Turn] = ContextVar("turn")
+
+
+def announce(update: Update) -> None:
+    """For a tool to say something before it ends. Outside a turn, nobody is listening."""
+    if turn := current_turn.get(None):
+        turn.emit(update)
 
 
 def report(error: BaseException) -> Failed:

@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field, JsonValue
 
+from agents.charts import ChartSpec
 from agents.data import Data
 from agents.plans import Plan
 from agents.requests import OrchestratorName
@@ -34,6 +35,13 @@ class Step(Data, frozen=True):
     label: str
     state: Literal["running", "done", "failed"]
     detail: str = ""
+
+
+class Repaired(Data, frozen=True):
+    """A mistake in the running step's query was mended without a model."""
+
+    kind: Literal["repaired"] = "repaired"
+    note: str
 
 
 class Retrying(Data, frozen=True):
@@ -71,7 +79,28 @@ class Table(Data, frozen=True):
     rows: tuple[tuple[JsonValue, ...], ...]
     total_rows: int
     """More than `len(rows)` when rows were left out."""
+    warning: str = ""
+
     sql: str | None = None
+    parameters: dict[str, JsonValue] = {}
+    origin: Literal["reviewed", "generated", "typed"] | None = None
+    """Who wrote the SQL: it is a saved question's, a model's, or the asker's own."""
+    bytes_scanned: int | None = None
+    job: str | None = None
+    """Finds the whole result again. None when it was not Handrail that ran the query."""
+    chart: ChartSpec | None = None
+
+
+class Source(Data, frozen=True):
+    title: str
+    url: str
+
+
+class Sources(Data, frozen=True):
+    """The pages that a web search drew on, as the search engine reported them."""
+
+    kind: Literal["sources"] = "sources"
+    sources: tuple[Source, ...]
 
 
 class Proposed(Data, frozen=True):
@@ -89,5 +118,6 @@ class Failed(Data, frozen=True):
 
 
 Update = Annotated[
-    Routed | HandedOver | Step | Retrying | Text | Table | Proposed | Failed, Field(discriminator="kind")
+    Routed | HandedOver | Step | Repaired | Retrying | Text | Table | Sources | Proposed | Failed,
+    Field(discriminator="kind"),
 ]

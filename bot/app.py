@@ -3,43 +3,47 @@
 import asyncio
 import contextlib
 from collections.abc import AsyncIterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from aiohttp import web
 from google.adk.sessions import BaseSessionService
 from prometheus_client import CollectorRegistry, Histogram, ProcessCollector
 from redis.asyncio import Redis
+from slack_sdk.web.async_client import AsyncWebClient
 
-from agents.analytics.sample import open_sample
+from agents.analytics.budget import Budget
+from agents.analytics.library import Library
+from agents.analytics.opening import open_warehouse, with_the_teams_own
 from agents.assistant import Assistant
 from agents.models import open_model
 from agents.ops.fleet import Fleet
 from agents.ops.systems import SYSTEMS
-from agents.ports import Audit, Proposals
+from agents.ports import Proposals
 from bot.server import Check, listening, probes
 from bot.settings.environment import SlackCredentials
 from bot.settings.file import require_known
 from bot.settings.schema import Settings
-from bot.slack.connection import http_session, identify, signed_endpoint, socket_mode, web_client
+from bot.slack.connection import Identity, http_session, identify, signed_endpoint, socket_mode, web_client
 from bot.slack.inbound import Inbound
 from bot.slack.outbox import Outbox
 from bot.slack.roles import RoleCheck
-from bot.store.audit import AuditLog
 from bot.store.connection import open_redis
 from bot.store.items import Submit
-from bot.store.ledger import Ledger
-from bot.store.queue import Queue
-from bot.store.sessions import Sessions
-from bot.store.threads import Threads
+from bot.store.whole import Store
 from bot.work.approvals import Approvals
+from bot.work.buttons import Buttons
 from bot.work.cards import Cards
 from bot.work.click import Clicks
 from bot.work.clock import Clock, now
 from bot.work.commands import Commands
 from bot.work.conversations import Conversations
+from bot.work.delivery import Delivery
 from bot.work.executor import Executor
+from bot.work.export import Exporter
 from bot.work.jobs import Jobs
 from bot.work.proposals import Proposer
+from bot.work.saving import Saving
+from bot.work.schedules import Scheduler
 from bot.work.turn import Turns
 
 
@@ -64,35 +68,36 @@ async def open_fleet(settings: Settings) -> AsyncIterator[Fleet]:
 async def open_assistant(
     settings: Settings,
     environment: Mapping[str, str],
-    *,
     fleet: Fleet,
+    store: Store,
     sessions: BaseSessionService,
     proposals: Proposals,
-    audit: Audit,
 ) -> AsyncIterator[Assistant]:
-    library = open_sample()
-    try:
-        for key, access in settings.access_lists():
-            require_known(
-                f"{key}.datasets", access.datasets or (), {t.dataset for t in library.catalog.tables}
-            )
-        for channel_id, channel in settings.channels.items():
-            domains = [channel.domain] if channel.domain else []
-            require_known(
-                f"channels.{channel_id}.domain", domains, [expert.key for expert in library.experts]
-            )
-        async with open_model(environment) as model:
-            yield Assistant(
-                library=library,
-                fleet=fleet,
-                model=model,
-                sessions=sessions,
-                proposals=proposals,
-                audit=audit,
-                retries=settings.agents.retries,
-            )
-    finally:
-        await library.warehouse.close()
+    async with open_model(environment) as model, open_warehouse(settings.warehouse, environment) as library:
+        library = with_the_teams_own(library, settings.experts, settings.questions)
+        _check_names(settings, library)
+        if paid := settings.warehouse:
+            library = replace(library, budget=Budget(paid.max_bytes, paid.daily_bytes, store.usage))
+        yield Assistant(
+            library=library,
+            fleet=fleet,
+            model=model,
+            sessions=sessions,
+            proposals=proposals,
+            audit=store.audit,
+            saved=store.questions,
+            retries=settings.agents.retries,
+        )
+
+
+def _check_names(settings: Settings, library: Library) -> None:
+    """The settings that only the warehouse can say are right."""
+    datasets = {table.dataset for table in library.catalog.tables}
+    for key, access in settings.access_lists():
+        require_known(f"{key}.datasets", access.datasets or (), datasets)
+    experts = [expert.key for expert in library.experts if expert.active]
+    for channel_id, channel in settings.channels.items():
+        require_known(f"channels.{channel_id}.domain", [channel.domain] if channel.domain else [], experts)
 
 
 def approval_work(
@@ -104,17 +109,75 @@ def approval_work(
     submit: Submit,
     clock: Clock,
 ) -> Approvals:
-    ledger, sessions = Ledger(redis), Sessions(redis, settings.sessions.expires_after)
+    store = Store(redis, settings.sessions.expires_after)
+    ledger = store.ledger
     return Approvals(
         settings=settings,
-        queue=Queue(redis),
+        queue=store.queue,
         ledger=ledger,
         clicks=Clicks(
-            settings=settings, ledger=ledger, audit=AuditLog(redis), roles=roles, outbox=outbox, submit=submit
+            settings=settings, ledger=ledger, audit=store.audit, roles=roles, outbox=outbox, submit=submit
         ),
         executor=Executor(settings=settings, fleet=fleet, ledger=ledger, clock=clock),
-        cards=Cards(settings=settings, ledger=ledger, sessions=sessions, outbox=outbox),
+        cards=Cards(settings=settings, ledger=ledger, sessions=store.sessions, outbox=outbox),
         clock=clock,
+    )
+
+
+def _conversation_work(
+    settings: Settings,
+    store: Store,
+    assistant: Assistant,
+    *,
+    client: AsyncWebClient,
+    me: Identity,
+    outbox: Outbox,
+    roles: RoleCheck,
+    cards: Cards,
+    submit: Submit,
+    metrics: CollectorRegistry,
+) -> Conversations:
+    shelf = assistant.shelf
+    saving = Saving(settings=settings, shelf=shelf, saved=store.questions, roles=roles, audit=store.audit)
+    exporter = Exporter(settings=settings, shelf=shelf, audit=store.audit, outbox=outbox)
+    scheduler = Scheduler(
+        settings=settings,
+        shelf=shelf,
+        schedules=store.schedules,
+        threads=store.threads,
+        roles=roles,
+        client=client,
+        outbox=outbox,
+        submit=submit,
+    )
+    turns = Turns(
+        settings=settings,
+        assistant=assistant,
+        queue=store.queue,
+        threads=store.threads,
+        ledger=store.ledger,
+        outbox=outbox,
+        delivery=Delivery(results=store.results, ledger=store.ledger, cards=cards, outbox=outbox),
+        seconds=Histogram("handrail_turn_seconds", "From a question to its answer.", registry=metrics),
+    )
+    commands = Commands(
+        settings=settings,
+        assistant=assistant,
+        submit=submit,
+        threads=store.threads,
+        ledger=store.ledger,
+        audit=store.audit,
+        roles=roles,
+        saving=saving,
+        scheduler=scheduler,
+        outbox=outbox,
+        workspace_url=me.workspace_url,
+    )
+    buttons = Buttons(
+        results=store.results, exporter=exporter, saving=saving, scheduler=scheduler, outbox=outbox
+    )
+    return Conversations(
+        queue=store.queue, turns=turns, commands=commands, buttons=buttons, scheduler=scheduler, outbox=outbox
     )
 
 
@@ -133,49 +196,35 @@ async def open_app(
     async with contextlib.AsyncExitStack() as stack:
         enter = stack.enter_async_context
         fleet, redis = await enter(open_fleet(settings)), await enter(open_redis(redis_url))
-        queue, ledger, audit = Queue(redis), Ledger(redis), AuditLog(redis)
-        threads = Threads(redis, settings.sessions.expires_after)
+        store = Store(redis, settings.sessions.expires_after)
         http = await enter(http_session())
         client = web_client(slack, http)
-        outbox, roles = Outbox(client, http, threads), RoleCheck(settings.roles, client)
-        proposer = Proposer(settings=settings, ledger=ledger, roles=roles, clock=now, allowed=allow_changes)
-        sessions = Sessions(redis, settings.sessions.expires_after)
-        assistant = await enter(
-            open_assistant(
-                settings, environment, fleet=fleet, sessions=sessions, proposals=proposer, audit=audit
-            )
+        outbox, roles = Outbox(client, http, store.threads), RoleCheck(settings.roles, client)
+        proposer = Proposer(
+            settings=settings, ledger=store.ledger, roles=roles, clock=now, allowed=allow_changes
         )
+        assistant = await enter(open_assistant(settings, environment, fleet, store, store.sessions, proposer))
         me = await identify(client)
 
         metrics = CollectorRegistry()
         ProcessCollector(registry=metrics)
-        jobs = Jobs(redis_url, queue, ledger)
+        jobs = Jobs(redis_url, store)
         approvals = approval_work(settings, redis, fleet, outbox, roles, jobs.submit, now)
-        turns = Turns(
-            settings=settings,
-            assistant=assistant,
-            queue=queue,
-            threads=threads,
-            ledger=ledger,
+        conversations = _conversation_work(
+            settings,
+            store,
+            assistant,
+            client=client,
+            me=me,
             outbox=outbox,
-            cards=approvals.cards,
-            seconds=Histogram("handrail_turn_seconds", "From a question to its answer.", registry=metrics),
-        )
-        commands = Commands(
-            settings=settings,
-            assistant=assistant,
-            submit=jobs.submit,
-            threads=threads,
-            ledger=ledger,
-            audit=audit,
             roles=roles,
-            outbox=outbox,
-            workspace_url=me.workspace_url,
+            cards=approvals.cards,
+            submit=jobs.submit,
+            metrics=metrics,
         )
-        conversations = Conversations(queue, turns, commands, outbox)
         workers = await enter(jobs.running(conversations=conversations.drain, approvals=approvals.drain))
 
-        bolt = Inbound(me, jobs.submit, threads, outbox).bolt_app(client, slack.signing_secret)
+        bolt = Inbound(me, jobs.submit, store.threads, outbox).bolt_app(client, slack.signing_secret)
         ready: dict[str, Check] = {"Redis": redis.ping}
         routes = probes(ready, metrics)
         if slack.app_token:

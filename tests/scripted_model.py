@@ -20,7 +20,7 @@ def calls(tool, **arguments):
 
 
 class ScriptedModel:
-    """A reply is text, a tool call, an HTTP status, or an async function of the request that gives one."""
+    """A reply is text, a tool call, an HTTP status, a Gemini candidate, or an async function for one."""
 
     def __init__(self):
         self.requests = []
@@ -83,6 +83,8 @@ class ScriptedModel:
         reply = await self._next(request)
         if isinstance(reply, int):
             return _error(reply)
+        if isinstance(reply, dict):
+            return web.json_response({"candidates": [reply]})
         is_call = isinstance(reply, Calls)
         part = {"functionCall": {"name": reply.tool, "args": reply.arguments}} if is_call else {"text": reply}
         candidate = {"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}

@@ -24,9 +24,12 @@ HANDRAIL = [sys.executable, "-c", "from bot.cli import main; main()"]
 
 def workspace():
     people = (VIEWER, OTHER_VIEWER, OPERATOR, ON_CALL, ADMIN)
+    zones = {OTHER_VIEWER: "Asia/Seoul"}
     return Workspace(
         manifest=manifest(),
-        people=[Person(id=user, name=user[2:].lower(), title="") for user in people],
+        people=[
+            Person(id=user, name=user[2:].lower(), title="", tz=zones.get(user, "UTC")) for user in people
+        ],
         channels=[
             Channel(id=DATA, name="data"),
             Channel(id=OPS, name="ops"),
@@ -44,6 +47,10 @@ class Thread:
     def replies(self):
         """What the bot has posted for everyone to see."""
         return [m for m in self.slack.messages(self.root.channel, self.root) if m.from_bot and not m.only_for]
+
+    @property
+    def files(self):
+        return [file for message in self.replies for file in message.files]
 
     @property
     def text(self):
@@ -148,11 +155,13 @@ class Team:
                 await asyncio.sleep(0.1)
             yield process
 
-    async def run(self, *arguments, **variables):
+    async def run(self, *arguments, stdin="", **variables):
         """Run a `handrail` command to its end."""
         self._configure({})
-        options = {"env": self.process_environment(**variables), "capture_output": True, "text": True}
-        return await asyncio.to_thread(subprocess.run, [*HANDRAIL, *arguments], timeout=90, **options)
+        options = {"env": self.process_environment(**variables), "capture_output": True, "encoding": "utf-8"}
+        return await asyncio.to_thread(
+            subprocess.run, [*HANDRAIL, *arguments], input=stdin, timeout=90, **options
+        )
 
     def process_environment(self, model=None, **more):
         redis = {"REDIS_URL": self.redis_url} if self.redis_url.startswith("redis") else {}
@@ -181,10 +190,12 @@ class Team:
 
     async def private(self, line, user=VIEWER, channel=DATA):
         """Type a slash command, and get its private reply."""
+        return await self.answered_privately(user, channel, self.slack.command(user, channel, line))
 
+    async def answered_privately(self, user, channel, action):
         def replies():
             return [m for m in self.slack.messages(channel) if m.only_for == user]
 
         before = len(replies())
-        await self.slack.command(user, channel, line)
+        await action
         return (await self.slack.wait_for(lambda: replies()[before:]))[0]

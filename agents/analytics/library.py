@@ -7,13 +7,16 @@ from dataclasses import dataclass, replace
 from pydantic import JsonValue
 
 from agents.analytics import phrases
+from agents.analytics.budget import Budget
 from agents.analytics.catalog import Catalog
 from agents.analytics.experts import Expert
 from agents.analytics.questions import SavedQuestion
+from agents.analytics.services import Dataplex, Insights
 from agents.analytics.sql.messages import as_sql
 from agents.analytics.warehouse import Warehouse
 from agents.data import Data
 from agents.plans import Call
+from agents.requests import Request
 
 
 class Shortcut(Data, frozen=True):
@@ -29,6 +32,11 @@ class Library:
     catalog: Catalog
     experts: tuple[Expert, ...]
     questions: tuple[SavedQuestion, ...]
+    insights: Insights | None = None
+    dataplex: Dataplex | None = None
+    budget: Budget | None = None
+    """None where queries cost nothing."""
+    asker: Request | None = None
 
     def within(self, datasets: Collection[str] | None) -> "Library":
         """What a channel with access to these datasets may use. `None` is all of it."""
@@ -38,6 +46,9 @@ class Library:
         allowed = {table.name for table in catalog.tables}
         questions = tuple(question for question in self.questions if question.tables <= allowed)
         return replace(self, catalog=catalog, questions=questions)
+
+    def saved_as(self, sql: str) -> SavedQuestion | None:
+        return next((question for question in self.questions if question.sql == sql.strip()), None)
 
     def shortcut(self, text: str) -> Shortcut | None:
         """The call that a message stands for, only when every word of it is accounted for."""
@@ -66,6 +77,6 @@ class Library:
         def likeness(question: SavedQuestion) -> float:
             # A word that few questions share says more. The expert's words bring in its other questions.
             shared = sum(1 / spread[feature] for feature in sorted(asked & question.features))
-            return shared + 0.5 * len(domains.get(question.expert, ()))
+            return shared + 0.5 * len(domains.get(question.expert or "", ()))
 
         return sorted(self.questions, key=likeness, reverse=True)[:count]

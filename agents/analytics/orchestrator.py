@@ -9,6 +9,7 @@ from google.adk.models import BaseLlm
 from agents.analytics.experts import Expert
 from agents.analytics.instructions import instructions_for
 from agents.analytics.library import Library
+from agents.analytics.shelf import Shelf
 from agents.analytics.tools import TOOLS
 from agents.pipeline import GuardedTool
 from agents.ports import Audit, Proposals
@@ -21,12 +22,12 @@ from agents.updates import Choice
 ROOT = "general_orchestrator"
 
 
-def sql_orchestrator(library: Library, model: BaseLlm, proposals: Proposals, audit: Audit) -> Orchestrator:
-    experts = [expert for expert in library.experts if expert.active]
+def sql_orchestrator(shelf: Shelf, model: BaseLlm, proposals: Proposals, audit: Audit) -> Orchestrator:
+    experts = [expert for expert in shelf.library.experts if expert.active]
     agent_of = {expert.key: expert.agent for expert in experts}
 
     def reachable(request: Request, _system: str = "") -> Library:
-        return library.within(request.access.datasets)
+        return shelf.for_request(request)
 
     def agent(name: str, expert: Expert | None, **options: Any) -> LlmAgent:
         # A function, since the tables depend on the channel, and ADK reads braces in a string as state.
@@ -37,6 +38,8 @@ def sql_orchestrator(library: Library, model: BaseLlm, proposals: Proposals, aud
         return LlmAgent(name=name, model=model, instruction=instruction, tools=[*tools], **options)
 
     def route(request: Request, last_agent: str | None) -> Route | None:
+        if request.call:
+            return Route(ROOT, "saved question", request.call)
         named, text = named_expert(request.text, experts)
         if shortcut := reachable(request).shortcut(text):
             owner = named.agent if named else agent_of.get(shortcut.expert or "", ROOT)
@@ -44,10 +47,7 @@ def sql_orchestrator(library: Library, model: BaseLlm, proposals: Proposals, aud
         return choose_expert(request.text, experts, domain=request.domain, last_agent=last_agent)
 
     def suggest(request: Request) -> tuple[Choice, ...]:
-        nearest = reachable(request).nearest(request.text)
-        return tuple(
-            Choice(label=saved.title, orchestrator="sql", text=saved.phrases[0]) for saved in nearest
-        )
+        return tuple(saved.choice(request.language) for saved in reachable(request).nearest(request.text))
 
     # An expert that cannot transfer answers directly, and the next message starts at the root again.
     children = [

@@ -1,30 +1,45 @@
 """Saved questions: reviewed SQL, each in a `.sql` file that starts with YAML in `--` comments."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 from itertools import takewhile
 from pathlib import Path
 
 import yaml
-from pydantic import Field, JsonValue
+from pydantic import Field, JsonValue, field_validator
 
 from agents.analytics import phrases
 from agents.analytics.catalog import Catalog
 from agents.analytics.files import reading
 from agents.analytics.parameters import Parameter
 from agents.analytics.sql.guard import check
+from agents.charts import ChartSpec
 from agents.data import Data
 from agents.errors import SettingsError, did_you_mean
+from agents.language import Language
+from agents.updates import Choice
+
+
+class Clash(SettingsError):
+    """Two questions answer to the same words."""
 
 
 class _Header(Data, frozen=True):
-    title: str = Field(min_length=1)
-    expert: str
+    title: str = Field(min_length=1, max_length=200)
+    titles: dict[Language, str] = {}
+    expert: str | None = None
     """An expert's key."""
-    phrases: tuple[str, ...] = Field(min_length=1)
-    """The first has no slots, so it can go on a button. The title counts as one more."""
+    phrases: tuple[str, ...] = ()
+    """Each title counts as one more."""
     parameters: dict[str, Parameter] = {}
+    chart: ChartSpec | None = None
+    """Left out, it is chosen from the shape of the rows."""
+
+    @field_validator("chart", mode="before")
+    @classmethod
+    def _kind_alone(cls, value: object) -> object:
+        return {"kind": value} if isinstance(value, str) else value
 
 
 class SavedQuestion(_Header, frozen=True):
@@ -33,13 +48,23 @@ class SavedQuestion(_Header, frozen=True):
     tables: frozenset[str]
     """Each as `dataset.table`."""
 
+    @property
+    def wordings(self) -> tuple[str, ...]:
+        return (*self.phrases, self.title, *self.titles.values())
+
+    def title_in(self, language: Language) -> str:
+        return self.titles.get(language, self.title)
+
+    def choice(self, language: Language) -> Choice:
+        return Choice(label=self.title_in(language), orchestrator="sql", text=self.title_in(language))
+
     @cached_property
     def patterns(self) -> tuple[re.Pattern[str], ...]:
-        return tuple(phrases.pattern(phrase, self.parameters) for phrase in (*self.phrases, self.title))
+        return tuple(phrases.pattern(phrase, self.parameters) for phrase in self.wordings)
 
     @cached_property
     def features(self) -> frozenset[str]:
-        return phrases.features(" ".join((self.title, *self.phrases)))
+        return phrases.features(" ".join(self.wordings))
 
     def match(self, message: str) -> dict[str, JsonValue] | None:
         """The values in the slots, if the message, in canonical form, is one of the phrases."""
@@ -57,57 +82,79 @@ class SavedQuestion(_Header, frozen=True):
         return int(text) if parameter.type == "INT64" else float(text)
 
 
-def load_questions(folder: Path, catalog: Catalog, experts: Collection[str]) -> tuple[SavedQuestion, ...]:
-    """Every `.sql` file of the folder, in order of name. `experts` are the keys that they may name."""
-    questions: list[SavedQuestion] = []
-    for path in sorted(folder.glob("*.sql")):
+def load_questions(
+    folder: Path, catalog: Catalog, experts: Collection[str], others: Sequence[SavedQuestion] = ()
+) -> tuple[SavedQuestion, ...]:
+    """The others, then each `.sql` file of the folder. `experts` are the keys that they may name."""
+    questions = list(others)
+    # A name that starts with a dot is an editor's or macOS's own file.
+    for path in sorted(folder.glob("[!.]*.[sS][qQ][lL]")):
         with reading(path) as text:
-            question = _parse(path.stem, text, catalog)
-            if question.expert not in experts:
+            question = parse_question(path.stem, text, catalog, questions)
+            if question.expert and question.expert not in experts:
                 raise SettingsError(f"no expert {question.expert}. {did_you_mean(question.expert, experts)}")
-            _check_phrases(question)
-            for other in questions:
-                _check_distinct(question, other)
         questions.append(question)
     return tuple(questions)
 
 
-def _parse(name: str, text: str, catalog: Catalog) -> SavedQuestion:
+def parse_question(name: str, text: str, catalog: Catalog, others: Sequence[SavedQuestion]) -> SavedQuestion:
     lines = text.split("\n")
-    comments = list(takewhile(lambda line: line.startswith("--"), lines))
-    fields = yaml.safe_load("\n".join(line[2:] for line in comments))
+    start = len(list(takewhile(lambda line: not line.strip(), lines)))
+    comments = list(takewhile(lambda line: line.startswith("--"), lines[start:]))
+    fields = yaml.safe_load("\n" * start + "\n".join(line[2:] for line in comments))
     if not isinstance(fields, dict):
-        raise SettingsError("it must start with `-- title:`, `-- expert:` and `-- phrases:` lines.")
+        raise SettingsError("it must start with a `-- title:` line.")
     header = _Header.model_validate(fields)
     # The header is checked along with the query so that a position in an error is the file's own.
     query = check(text, catalog)
+    if query.repairs:
+        raise SettingsError(f"a reviewed query must be valid as it stands: {query.repairs[0]}.")
     if undeclared := sorted(query.parameters - header.parameters.keys()):
         raise SettingsError(
             f"the query uses @{undeclared[0]}. Declare it, in lower case, under `parameters`."
         )
     if unused := sorted(header.parameters.keys() - query.parameters):
         raise SettingsError(f"the query does not use the parameter {unused[0]}. Remove it.")
-    sql = "\n".join(lines[len(comments) :]).strip()
+    sql = "\n".join(lines[start + len(comments) :]).strip()
     tables = frozenset(table.name for table in query.tables)
-    return SavedQuestion(**dict(header), name=name, sql=sql, tables=tables)
+    question = SavedQuestion(**dict(header), name=name, sql=sql, tables=tables)
+    _check_phrases(question)
+    for other in others:
+        _check_distinct(question, other)
+    return question
+
+
+def question_text(title: str, sql: str, values: Mapping[str, JsonValue]) -> str:
+    """The file for a query that has run, with the values that it ran with as its defaults."""
+    types = {bool: "BOOL", int: "INT64", float: "FLOAT64", str: "STRING"}
+    parameters = {}
+    for name, value in values.items():
+        if type(value) not in types:
+            raise SettingsError(f"@{name} is a list or NULL, which a saved question cannot take.")
+        parameters[name] = {"type": types[type(value)], "default": value}
+    header = {"title": title} | ({"parameters": parameters} if parameters else {})
+    lines = yaml.safe_dump(header, allow_unicode=True, sort_keys=False).splitlines()
+    return "".join(f"-- {line}\n" for line in lines) + f"\n{sql.strip()}\n"
 
 
 def _check_phrases(question: SavedQuestion) -> None:
-    if phrases.SLOT.search(question.phrases[0] + question.title):
-        raise SettingsError("the title and the first phrase go on buttons, so they cannot have slots.")
-    if not all(map(phrases.canonical, question.phrases)):
+    if phrases.SLOT.search(" ".join([question.title, *question.titles.values()])):
+        raise SettingsError("a title goes on buttons, so it cannot have slots.")
+    if not all(map(phrases.canonical, question.wordings)):
         raise SettingsError("a phrase is empty.")
     for name, parameter in question.parameters.items():
         if parameter.default is None:
-            raise SettingsError(f"the parameter {name} needs a default, for the first phrase to run.")
+            raise SettingsError(f"the parameter {name} needs a default, for the title to run.")
     question.patterns  # noqa: B018 (a bad slot should stop start-up, not a later message)
 
 
 def _check_distinct(question: SavedQuestion, other: SavedQuestion) -> None:
+    if question.name == other.name:
+        raise SettingsError(f"another question is named {other.name}. Rename the file.")
     if question.sql == other.sql:
         raise SettingsError(f"{other.name}.sql has the same query. Put all the phrases in one file.")
     for first, second in ((question, other), (other, question)):
-        for phrase in (*first.phrases, first.title):
+        for phrase in first.wordings:
             message = phrases.canonical(phrase)
             if second.match(message) is not None or message in map(phrases.canonical, second.phrases):
-                raise SettingsError(f'"{phrase}" would also run {other.name}.sql. Reword one of them.')
+                raise Clash(f'"{phrase}" would also run {other.name}.sql. Reword one of them.')

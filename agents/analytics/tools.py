@@ -8,12 +8,15 @@ from pydantic import JsonValue
 from agents.analytics.library import Library
 from agents.analytics.parameters import Value, bind
 from agents.analytics.questions import SavedQuestion
+from agents.analytics.sizes import format_bytes
+from agents.analytics.sql.doubts import doubts
 from agents.analytics.sql.guard import Query, check
 from agents.analytics.warehouse import Terms
 from agents.analytics.warehouse.values import to_json
 from agents.errors import Mistake, did_you_mean
 from agents.tools import Evidence, read
-from agents.updates import Table
+from agents.turn import announce
+from agents.updates import Repaired, Table
 
 MAX_ROWS = 200
 
@@ -52,8 +55,12 @@ async def dry_run(library: Library, sql: str, parameters: dict[str, Any] | None 
         parameters: A value for each @name in the query.
     """
     query, values, _ = await _prepare(library, sql, parameters)
-    columns = (await library.warehouse.dry_run(query, values)).columns
-    return Evidence(summary=f"valid · {_count(len(columns), 'column')}", facts={"columns": list(columns)})
+    estimate = await library.warehouse.dry_run(query, values)
+    if library.budget:
+        library.budget.require_under_cap(query, estimate.bytes or 0)
+    cost = [] if estimate.bytes is None else [f"would scan {format_bytes(estimate.bytes)}"]
+    summary = " · ".join(["valid", _count(len(estimate.columns), "column"), *cost])
+    return Evidence(summary=summary, facts={"columns": list(estimate.columns)})
 
 
 @read("Query", audited=True)
@@ -65,15 +72,29 @@ async def execute(library: Library, sql: str, parameters: dict[str, Any] | None 
         parameters: A value for each @name in the query.
     """
     query, values, saved = await _prepare(library, sql, parameters)
-    result = await library.warehouse.run(query, values, max_rows=MAX_ROWS, terms=Terms())
+    if library.budget and library.asker:
+        result = await library.budget.run(library.warehouse, query, values, library.asker, MAX_ROWS)
+    else:
+        result = await library.warehouse.run(query, values, max_rows=MAX_ROWS, terms=Terms())
     table = Table(
-        title=saved.title if saved else "",
+        title=saved.title_in(library.asker.language if library.asker else "en") if saved else "",
         columns=result.columns,
         rows=result.rows,
         total_rows=result.total_rows,
         sql=query.sql,
+        parameters={name: to_json(value) for name, value in values.items()},
+        origin="reviewed" if saved else "generated",
+        bytes_scanned=result.bytes_scanned,
+        job=result.job,
+        chart=saved.chart if saved else None,
     )
-    return Evidence(summary=f"{_count(result.total_rows, 'row')} · {result.seconds:.2f} s", shown=table)
+    cost = [] if result.bytes_scanned is None else [f"{format_bytes(result.bytes_scanned)} scanned"]
+    return Evidence(
+        summary=" · ".join([_count(result.total_rows, "row"), *cost, f"{max(result.seconds, 0.01):.2f} s"]),
+        shown=table,
+        facts={"repaired": list(query.repairs)} if query.repairs else {},
+        warning="" if saved else doubts(query, result.rows) or "",
+    )
 
 
 TOOLS = (list_templates, render_template, dry_run, execute)
@@ -83,7 +104,9 @@ async def _prepare(
     library: Library, sql: str, parameters: dict[str, Any] | None
 ) -> tuple[Query, dict[str, Value], SavedQuestion | None]:
     query = await asyncio.to_thread(check, sql, library.catalog)
-    saved = next((question for question in library.questions if question.sql == query.sql.strip()), None)
+    for note in query.repairs:
+        announce(Repaired(note=note))
+    saved = library.saved_as(query.sql)
     return query, bind(query.parameters, saved.parameters if saved else {}, parameters), saved
 
 

@@ -38,6 +38,25 @@ class Recovery(ReflectAndRetryToolPlugin):
             )
         return None
 
+    async def extract_error_from_result(
+        self, *, tool: BaseTool, tool_args: dict[str, Any], tool_context: ToolContext, result: Any
+    ) -> Any:
+        """The stock plugin counts only exceptions."""
+        if current_turn.get().closing is not None or not isinstance(result, dict):
+            return None
+        problem = result.get("error") or result.get("warning")
+        return Mistake(redact(str(problem))) if problem else None
+
+    async def after_tool_callback(
+        self, *, tool: BaseTool, tool_args: dict[str, Any], tool_context: ToolContext, result: Any
+    ) -> dict[str, Any] | None:
+        # ADK hands a specialist's exception to its coordinator as text, which may hold anything.
+        if isinstance(result, str) and result.startswith("Error running sub-agent"):
+            return {"error": current_turn.get().fail(RuntimeError(result))}
+        return await super().after_tool_callback(
+            tool=tool, tool_args=tool_args, tool_context=tool_context, result=result
+        )
+
     async def on_tool_error_callback(
         self, *, tool: BaseTool, tool_args: dict[str, Any], tool_context: ToolContext, error: Exception
     ) -> dict[str, Any] | None:
@@ -45,9 +64,9 @@ class Recovery(ReflectAndRetryToolPlugin):
             return None  # ADK reports cancellation here too.
         if type(tool) is BaseTool:  # ADK's placeholder for a name that it does not know
             error = Mistake(f"There is no tool {tool.name}. Use only the tools that are listed.")
+            tool = BaseTool(name="unknown", description="")  # or each new name would get its own retries
         turn = current_turn.get()
-        called_by_model = turn.route is None or turn.route.call is None
-        if not called_by_model or not isinstance(error, Mistake | Refused):
+        if turn.is_shortcut or not isinstance(error, Mistake | Refused):
             return {"error": turn.fail(error)}
         return await super().on_tool_error_callback(
             tool=tool, tool_args=tool_args, tool_context=tool_context, error=Mistake(redact(str(error)))
@@ -55,14 +74,12 @@ class Recovery(ReflectAndRetryToolPlugin):
 
 
 def _retry(failure: ToolReflectionContext) -> str:
-    current_turn.get().emit(
-        Retrying(
-            id=failure.tool_context.function_call_id or failure.tool_name,
-            attempt=failure.retry_count,
-            limit=failure.max_retries,
-            error=str(failure.error),
-        )
-    )
+    turn, error = current_turn.get(), str(failure.error)
+    # Calls made side by side may share an error. Only one that comes back after its hint is a repeat.
+    if turn.errors.setdefault(error, turn.model_calls) < turn.model_calls:
+        return turn.fail(Mistake(f"I stopped, as the same error came back: {error}"))
+    call = failure.tool_context.function_call_id or failure.tool_name
+    turn.emit(Retrying(id=call, attempt=failure.retry_count, limit=failure.max_retries, error=error))
     return "Correct the call as the error says, and do not repeat it. If it cannot be corrected, say why."
 
 

@@ -18,11 +18,14 @@ from google.adk.tools.tool_context import ToolContext
 from google.genai import types
 
 from agents.errors import Unavailable
+from agents.language import say
 from agents.registry import Orchestrator, is_specialist
 from agents.turn import Turn, current_turn
 from agents.updates import HandedOver, Routed, Text
 
-NEEDS_MODEL = "Free-form questions need a model"
+MODEL_CALLS = 20
+NO_MODEL = "Free-form questions need a model, and none is set. An admin can set HANDRAIL_MODEL."
+MODEL_DOWN = "Free-form questions need a model, and it is not answering. Try again in a moment."
 
 
 class Steering(BasePlugin):
@@ -43,7 +46,7 @@ class Steering(BasePlugin):
             title = self._orchestrator.titles[route.agent]
             turn.emit(Routed(agent=route.agent, title=title, reason=route.reason))
         elif not self._has_model:
-            turn.closing = f"{NEEDS_MODEL}, and none is set. An admin can set HANDRAIL_MODEL."
+            turn.closing = say(turn.request.language, NO_MODEL)
             choices = self._orchestrator.suggest(turn.request)
             turn.emit(Text(text=turn.closing, source="handrail", choices=choices))
 
@@ -51,16 +54,14 @@ class Steering(BasePlugin):
         self, *, callback_context: CallbackContext, llm_request: LlmRequest
     ) -> LlmResponse | None:
         turn = current_turn.get()
+        if turn.closing is None and (steered := _steered(turn, callback_context, llm_request)):
+            return steered
+        if turn.closing is None and turn.model_calls >= MODEL_CALLS:
+            turn.fail(Unavailable(f"I stopped after {MODEL_CALLS} model calls. Try a narrower question."))
         if turn.closing is not None:
             return _reply(types.Part(text=turn.closing))
-        if (route := turn.route) is None:
-            return None
-        if callback_context.agent_name == route.agent:
-            return _call(route.call.tool, route.call.arguments) if route.call else None
-        if route.agent in llm_request.tools_dict:
-            return _call(route.agent, {"request": turn.request.text})
-        callback_context.actions.transfer_to_agent = route.agent
-        return _reply()
+        turn.model_calls += 1
+        return None
 
     async def after_tool_callback(
         self, *, tool: BaseTool, tool_args: dict[str, Any], tool_context: ToolContext, result: dict[str, Any]
@@ -75,9 +76,20 @@ class Steering(BasePlugin):
         self, *, callback_context: CallbackContext, llm_request: LlmRequest, error: Exception
     ) -> LlmResponse:
         turn = current_turn.get()
-        down = Unavailable(f"{NEEDS_MODEL}, and it is not answering. Try again in a moment.")
+        down = Unavailable(say(turn.request.language, MODEL_DOWN))
         down.__cause__ = error
         return _reply(types.Part(text=turn.fail(down, self._orchestrator.suggest(turn.request))))
+
+
+def _steered(turn: Turn, context: CallbackContext, request: LlmRequest) -> LlmResponse | None:
+    if (route := turn.route) is None:
+        return None
+    if context.agent_name == route.agent:
+        return _call(route.call.tool, route.call.arguments) if route.call else None
+    if route.agent in request.tools_dict:
+        return _call(route.agent, {"request": turn.request.text})
+    context.actions.transfer_to_agent = route.agent
+    return _reply()
 
 
 def _last_agent(context: CallbackContext) -> str | None:

@@ -29,6 +29,10 @@ def _parser() -> argparse.ArgumentParser:
     ask = commands.add_parser("ask", help="one turn in the terminal")
     ask.add_argument("--json", action="store_true", help="print each update as a line of JSON")
     ask.add_argument("text", help='such as "/sql top 5 smishing senders last month"')
+    commands.add_parser("route", help="say where each message on standard input would go")
+    sql = commands.add_parser("sql", help="the SQL guard").add_subparsers(required=True, metavar="COMMAND")
+    check = sql.add_parser("check", help='judge each {"sql": ...} line on standard input; runs nothing')
+    check.add_argument("--any-table", action="store_true", help="skip the allow-list and the schema")
     audit = commands.add_parser("audit", help="export the audit log, oldest first")
     audit.add_argument("--format", choices=["jsonl", "csv"], default="jsonl")
     for name, meaning in AUDIT_FILTERS.items():

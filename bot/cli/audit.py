@@ -6,6 +6,7 @@ from argparse import Namespace
 from collections.abc import Mapping
 
 from agents.errors import SettingsError
+from agents.transcript import spreadsheet_cell
 from bot.settings.environment import redis_url
 from bot.store.audit import AuditLog, Entry, Filter, parse_filter
 from bot.store.connection import open_redis
@@ -22,16 +23,7 @@ async def run(arguments: Namespace, environment: Mapping[str, str]) -> int:
             sheet.writerow(Entry.model_fields)
         async for entry in AuditLog(redis).read(wanted):
             if arguments.format == "csv":
-                sheet.writerow(map(_as_text, entry.model_dump(mode="json").values()))
+                sheet.writerow(map(spreadsheet_cell, entry.model_dump(mode="json").values()))
             else:
                 print(entry.model_dump_json())
     return 0
-
-
-def _as_text(cell: str) -> str:
-    """A spreadsheet runs a cell that starts like a formula."""
-    return (
-        f"'{cell}"
-        if cell.lstrip().startswith(("=", "+", "-", "@")) or cell.startswith(("\t", "\r"))
-        else cell
-    )

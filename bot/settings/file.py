@@ -90,11 +90,9 @@ def _require_values(section: dict[str, Any], path: list[str]) -> None:
 
 
 def _settings(content: dict[str, Any], folder: Path) -> Settings:
-    if "warehouse" in content:
-        raise SettingsError("warehouse: only the built-in sample can be queried so far. Remove this key.")
     if isinstance(systems := content.get("systems"), dict):
         content["systems"] = {name: _system(name, options, folder) for name, options in systems.items()}
-    settings = _section(Settings, content)
+    settings = _section(Settings, content, folder)
     for key, access in settings.access_lists():
         require_known(f"{key}.systems", access.systems or (), settings.systems)
     return settings
@@ -107,16 +105,17 @@ def _system(name: object, given: object, folder: Path) -> NamedSystem:
     kinds = {system.kind: system for system in SYSTEMS}
     kind = str(given.pop("kind", name))
     require_known(f"systems.{name}.kind", [kind], kinds)
-    options = _section(kinds[kind].settings, given, f"systems.{name}")
-    paths = {key: folder / value.expanduser() for key, value in options if isinstance(value, Path)}
-    return NamedSystem(kind=kind, options=options.model_copy(update=paths))
+    options = _section(kinds[kind].settings, given, folder, f"systems.{name}")
+    return NamedSystem(kind=kind, options=options)
 
 
-def _section(model: type[Section], content: object, prefix: str = "") -> Section:
+def _section(model: type[Section], content: object, folder: Path, prefix: str = "") -> Section:
+    """A path in it is relative to the file's folder."""
     try:
-        return model.model_validate(content)
+        section = model.model_validate(content)
     except ValidationError as error:
         raise SettingsError("\n".join(_explain(model, prefix, e) for e in error.errors())) from None
+    return section.model_copy(update={k: folder / v.expanduser() for k, v in section if isinstance(v, Path)})
 
 
 def _explain(model: type[Data], prefix: str, error: ErrorDetails) -> str:
@@ -132,6 +131,6 @@ def _keys_at(section: Any, path: list[str]) -> list[str]:
     for key in path:
         is_mapping = get_origin(section) is dict
         section = get_args(section)[1] if is_mapping else section.model_fields[key].annotation
-        if type(None) in get_args(section):
+        if type(None) in get_args(section) or get_origin(section) is tuple:
             section = get_args(section)[0]
     return list(section.model_fields)

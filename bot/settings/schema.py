@@ -3,10 +3,13 @@
 import re
 from collections.abc import Iterator
 from datetime import timedelta
+from pathlib import Path
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
+from agents.analytics.experts import Expert
+from agents.analytics.warehouse.bigquery.settings import BigQuerySettings
 from agents.data import Data
 from agents.plans import Risk
 from agents.requests import Access, OrchestratorName
@@ -91,6 +94,9 @@ class Settings(Data, frozen=True):
     approvals: Approvals = Approvals()
     agents: Agents = Agents()
     sessions: Sessions = Sessions()
+    warehouse: BigQuerySettings | None = None
+    experts: tuple[Expert, ...] = ()
+    questions: Path | None = None
     systems: dict[str, NamedSystem] = {}
 
     def channel(self, channel_id: str) -> Channel:

@@ -45,8 +45,9 @@ def _text_object(text: str) -> Json:
     return {"type": "plain_text", "text": clip(text, TEXT_LIMIT) or " ", "emoji": False}
 
 
-def section(text: str) -> Block:
-    return Block({"type": "section", "text": _text_object(text)}, escape(text))
+def section(text: str, beside: Json | None = None) -> Block:
+    accessory = {"accessory": beside} if beside else {}
+    return Block({"type": "section", "text": _text_object(text), **accessory}, escape(text))
 
 
 def context(text: str) -> Block:
@@ -56,6 +57,11 @@ def context(text: str) -> Block:
 
 def span(text: str, *styles: str) -> Json:
     return {"type": "text", "text": text} | ({"style": dict.fromkeys(styles, True)} if styles else {})
+
+
+def link(url: str, text: str) -> Json:
+    """Live. Only for an address that no model or row had a hand in."""
+    return {"type": "link", "url": url, "text": text}
 
 
 def person(user: str) -> Json:

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import re
+from collections.abc import Awaitable
 from datetime import UTC, datetime
 from typing import Any, get_args
 
@@ -17,7 +18,17 @@ from bot.slack.connection import Identity
 from bot.slack.manifest import COMMANDS
 from bot.slack.outbox import Outbox
 from bot.slack.text import decode, mentioned
-from bot.store.items import Button, Click, Command, Item, Question, Submit, conversation_of
+from bot.store.items import (
+    Button,
+    Click,
+    Command,
+    Item,
+    Press,
+    PressAction,
+    Question,
+    Submit,
+    conversation_of,
+)
 from bot.store.threads import Threads
 
 log = logging.getLogger(__name__)
@@ -52,6 +63,7 @@ class Inbound:
         app.event(anything)(self.on_event)
         app.command(anything)(self.on_command)
         app.action(anything)(self.on_action)
+        app.error(_log_failure)
         return app
 
     async def on_event(self, event: Json) -> None:
@@ -98,24 +110,34 @@ class Inbound:
             ),
             response_url=body["response_url"],
         )
-        await (ack() if await self._stored(command) else ack(text=TRY_AGAIN))
+        await (ack() if await self._stored(self._submit(command)) else ack(text=TRY_AGAIN))
 
     async def on_action(self, ack: AsyncAck, body: Json) -> None:
-        item = _clicked(body)
-        if item and not await self._stored(item):
+        action, item = body["actions"][0], _clicked(body)
+        # Stop cannot wait in a lane: the turn that it ends is what the lane is waiting for.
+        if action["action_id"] == "stop":
+            stored = await self._stored(self._threads.ask_to_stop(action["value"]))
+        else:
+            stored = item is None or await self._stored(self._submit(item))
+        if not stored:
             # Slack shows nothing that a click's acknowledgement holds.
             await self._outbox.respond(body["response_url"], notice(TRY_AGAIN))
         await ack()
 
-    async def _stored(self, item: Item) -> bool:
+    async def _stored(self, storing: Awaitable[None]) -> bool:
         """Slack does not send a command or a click again, so the person is told instead."""
         try:
             async with asyncio.timeout(STORE_SECONDS):
-                await self._submit(item)
+                await storing
         except (RedisError, TimeoutError) as error:
-            log.error("Could not store a %s: %r", item.kind, error)
+            log.error("Could not store a command or a click: %r", error)
             return False
         return True
+
+
+async def _log_failure(error: Exception) -> None:
+    expected = isinstance(error, RedisError | TimeoutError)
+    log.error("Left a payload unacknowledged: %r", error, exc_info=None if expected else error)
 
 
 def _is_new_and_human(event: Json) -> bool:
@@ -142,6 +164,8 @@ def _clicked(body: Json) -> Item | None:
     if name in get_args(Button):
         approval, _, digest = value.partition(".")
         return Click(**sent, thread=thread, button=name, approval=approval, digest=digest)
+    if name in get_args(PressAction):
+        return Press(**sent, thread=thread, action=name, value=value, response_url=body["response_url"])
     if name != "ask":
         return None
     choice = Choice.model_validate_json(value)

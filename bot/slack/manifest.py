@@ -18,7 +18,12 @@ COMMANDS = (
     SlashCommand(
         "/ops", "Ask about your systems, or propose a change", "pods, logs NAME, rollback NAME", "ops"
     ),
-    SlashCommand("/handrail", "Help, waiting approvals and the audit log", "help, approvals, audit", None),
+    SlashCommand(
+        "/handrail",
+        "Help, saved questions, schedules and approvals",
+        "help, questions, schedules, approvals",
+        None,
+    ),
 )
 
 SCOPES = (
@@ -26,9 +31,11 @@ SCOPES = (
     "channels:history",
     "chat:write",
     "commands",
+    "files:write",
     "groups:history",
     "im:history",
     "usergroups:read",
+    "users:read",
 )
 
 

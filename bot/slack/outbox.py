@@ -6,6 +6,7 @@ import logging
 import time
 from collections.abc import Awaitable, Callable
 from functools import partial
+from pathlib import Path
 from typing import Any, TypeVar
 
 import aiohttp
@@ -14,6 +15,7 @@ from slack_sdk.web.async_client import AsyncWebClient
 
 from agents.errors import Refused, Unavailable
 from bot.slack.blocks import Json, Message
+from bot.slack.text import escape, one_line
 from bot.store.threads import Threads
 
 log = logging.getLogger(__name__)
@@ -22,6 +24,7 @@ Result = TypeVar("Result")
 PATIENCE_SECONDS = 90
 _BLOCK_ERRORS = {"invalid_blocks", "invalid_blocks_format", "msg_blocks_too_long"}
 _PASSING_ERRORS = {"ratelimited", "internal_error", "fatal_error", "service_unavailable", "request_timeout"}
+_UPLOAD_TIME = aiohttp.ClientTimeout(total=300)
 _MARK = "handrail-"
 _NO_PREVIEWS = {"unfurl_links": False, "unfurl_media": False}
 
@@ -127,6 +130,33 @@ class Outbox:
             if await patiently(partial(attempt, content), 10):
                 return
         raise SlackRefused("response_url", "expired")
+
+    async def upload(
+        self, key: str, channel: str, thread: str, path: Path, title: str, note: str = ""
+    ) -> None:
+        """Share a file once per key. Slack refuses to complete an upload twice, so no retry can repeat it."""
+        if await self._threads.begin_post(key):
+            return
+        size = (await asyncio.to_thread(path.stat)).st_size
+
+        async def send_bytes() -> str:
+            slot = await call_slack(
+                self._client, "files.getUploadURLExternal", filename=path.name, length=size
+            )
+            try:
+                with await asyncio.to_thread(path.open, "rb") as file:
+                    async with self._http.post(slot["upload_url"], data=file, timeout=_UPLOAD_TIME) as reply:
+                        reply.raise_for_status()
+            except (aiohttp.ClientError, TimeoutError) as error:
+                raise SlackDown("the upload") from error
+            return str(slot["file_id"])
+
+        files = [{"id": await patiently(send_bytes), "title": escape(one_line(title or path.name, 200))}]
+        place = {"channel_id": channel, "thread_ts": thread, "initial_comment": escape(note) or None}
+        await patiently(
+            lambda: call_slack(self._client, "files.completeUploadExternal", files=files, **place)
+        )
+        await self._threads.end_post(key, files[0]["id"])
 
     async def _send(self, method: str, message: Message, mark: str | None, **place: Any) -> Json:
         try:

@@ -19,6 +19,9 @@ from bot.store import keys
 
 Action = Literal[
     "query",
+    "exported",
+    "question_saved",
+    "question_deleted",
     "refused",
     "proposed",
     "voted",

@@ -11,6 +11,9 @@ from agents.plans import Call
 from agents.requests import OrchestratorName
 
 Button = Literal["approve", "deny", "undo", "plan_again"]
+PressAction = Literal[
+    "show_sql", "csv", "save", "unsave", "schedule", "schedule_at", "unschedule", "good", "bad"
+]
 
 
 def conversation_of(channel: str, thread: str) -> str:
@@ -73,6 +76,21 @@ class Click(Sent, frozen=True):
         return approval_lane(self.approval)
 
 
+class Press(Sent, frozen=True):
+    """A button under an answer, or in a list."""
+
+    kind: Literal["press"] = "press"
+    thread: str | None
+    action: PressAction
+    value: str
+    response_url: str
+
+    @property
+    def lane(self) -> str:
+        # An export can take minutes, and the person's other buttons should not wait for it.
+        return f"{'export' if self.action == 'csv' else 'command'}:{self.user}"
+
+
 APPROVAL_LANES = "approval:"
 
 
@@ -80,6 +98,6 @@ def approval_lane(approval_id: str) -> str:
     return APPROVAL_LANES + approval_id
 
 
-Item = Annotated[Question | Command | Click, Field(discriminator="kind")]
+Item = Annotated[Question | Command | Click | Press, Field(discriminator="kind")]
 Submit = Callable[[Item], Awaitable[None]]
 """Stores an item, and has a worker take it up."""

@@ -1,6 +1,6 @@
 """Every Redis key of ours, and how long it lives. `1` is the format's version."""
 
-from datetime import timedelta
+from datetime import date, timedelta
 
 PREFIX = "handrail:1"
 
@@ -11,10 +11,15 @@ BACKLOG = f"{PREFIX}:backlog"  # sorted set: lanes that hold items, by when a jo
 WAITING = f"{PREFIX}:approvals:waiting"  # sorted set: pending approvals, by age
 DUE = f"{PREFIX}:approvals:due"  # sorted set: approvals, by when each next needs a look
 AUDIT = f"{PREFIX}:audit"  # stream; never expires
+QUESTIONS = f"{PREFIX}:questions"  # hash: the text of each saved question's .sql file; never expires
+SCHEDULES = f"{PREFIX}:schedules"  # hash: each schedule as JSON; never expires
+SCHEDULES_DUE = f"{PREFIX}:schedules:due"  # sorted set: schedules, by when each next fires
 
 QUEUED_FOR = timedelta(days=7)
 SEEN_FOR = timedelta(hours=25)  # Slack may send an event again for 24 hours
 APPROVAL_FOR = timedelta(days=30)
+RATING_FOR = timedelta(days=90)
+USAGE_SECONDS = 2 * 86_400
 
 
 def lane(name: str) -> str:
@@ -60,3 +65,23 @@ def approval(approval_id: str) -> str:
 def target(system: str, name: str) -> str:
     """String: the approval that is being applied to this target."""
     return f"{PREFIX}:target:{system}:{name}"
+
+
+def stop(item_id: str) -> str:
+    """String: set once someone has clicked Stop on this question's turn."""
+    return f"{PREFIX}:stop:{item_id}"
+
+
+def result(result_id: str) -> str:
+    """String: an answer's table and query, as JSON. It lives as long as a session."""
+    return f"{PREFIX}:result:{result_id}"
+
+
+def rating(result_id: str, user: str) -> str:
+    """String: a person's 👍 or 👎, with the question and its SQL, as JSON."""
+    return f"{PREFIX}:rating:{result_id}:{user}"
+
+
+def usage(user: str, day: date) -> str:
+    """String: the bytes that a person's queries were billed on a UTC day."""
+    return f"{PREFIX}:usage:{day}:{user}"

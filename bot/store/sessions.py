@@ -1,6 +1,6 @@
 """ADK sessions as a Redis list of turns.
 
-A turn is written whole when it ends, so one that is cut off leaves nothing behind, and a window of turns
+A turn is written whole when it ends, so a crash leaves nothing of it behind, and a window of turns
 never parts a tool call from its result. ADK's own service rewrites the whole session at each event.
 """
 
@@ -92,7 +92,7 @@ class Sessions(BaseSessionService):
         if not event.partial:
             turn = self._unsaved.setdefault(session.id, [])
             if turn and turn[0].invocation_id != event.invocation_id:
-                turn.clear()  # what a cancelled turn left
+                turn.clear()  # a run that passed its request on
             turn.append(event)
             session.last_update_time = event.timestamp
         return event

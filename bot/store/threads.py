@@ -35,3 +35,9 @@ class Threads:
 
     async def has_begun_post(self, key: str) -> bool:
         return bool(await self._redis.exists(keys.posted(key)))
+
+    async def ask_to_stop(self, question_id: str) -> None:
+        await self._redis.set(keys.stop(question_id), "", ex=keys.SEEN_FOR)
+
+    async def should_stop(self, question_id: str) -> bool:
+        return bool(await self._redis.exists(keys.stop(question_id)))

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from agents.assistant import Assistant
-from agents.errors import HandrailError, Refused, did_you_mean
+from agents.errors import HandrailError, did_you_mean
+from agents.ops.systems import SYSTEMS
 from agents.requests import OrchestratorName
 from bot.settings.schema import Settings
 from bot.slack.blocks import Message, notice
@@ -12,15 +13,18 @@ from bot.slack.outbox import Outbox, SlackRefused
 from bot.slack.roles import RoleCheck
 from bot.slack.text import clip
 from bot.slack.views.answer import asked
-from bot.slack.views.handrail import audit_entries, help_message, waiting_approvals
+from bot.slack.views.handrail import agents_listing, audit_entries, help_message, waiting_approvals
 from bot.store.audit import AuditLog, parse_filter
 from bot.store.items import Command, Question, Submit
 from bot.store.ledger import Ledger
 from bot.store.threads import Threads
 from bot.work.clock import now
+from bot.work.saving import Saving
+from bot.work.schedules import Scheduler
 from bot.work.turn import request_for
 
 AUDIT_ENTRIES_SHOWN = 20
+SUBCOMMANDS = ("help", "agents", "questions", "rename", "schedule", "schedules", "approvals", "audit")
 _ORCHESTRATOR_OF = {command.name: command.orchestrator for command in COMMANDS}
 
 
@@ -33,6 +37,8 @@ class Commands:
     ledger: Ledger
     audit: AuditLog
     roles: RoleCheck
+    saving: Saving
+    scheduler: Scheduler
     outbox: Outbox
     workspace_url: str
 
@@ -71,11 +77,22 @@ class Commands:
         match word.casefold():
             case "help":
                 return self._help(command)
+            case "agents":
+                experts = [expert for expert in self.assistant.shelf.library.experts if expert.active]
+                return agents_listing(experts, [(f"{each.title} specialist", each.focus) for each in SYSTEMS])
+            case "questions":
+                return await self.saving.listing(command)
+            case "rename":
+                return await self.saving.rename(command, " ".join(rest))
+            case "schedule":
+                return await self.scheduler.from_words(command, " ".join(rest))
+            case "schedules":
+                return await self.scheduler.listing(command)
             case "approvals":
                 return await self._approvals(command)
             case "audit":
                 return await self._audit(command, rest)
-        hint = did_you_mean(word.casefold(), ["help", "approvals", "audit"])
+        hint = did_you_mean(word.casefold(), SUBCOMMANDS)
         return self._help(command, f"There is no {command.name} {clip(word, 40)}. {hint}")
 
     def _help(self, command: Command, lead: str = "") -> Message:
@@ -91,10 +108,7 @@ class Commands:
         return waiting_approvals(waiting, self.workspace_url)
 
     async def _audit(self, command: Command, words: list[str]) -> Message:
-        if not await self.roles.has(command.user, "admin"):
-            raise Refused(
-                "Reading the audit log takes the admin role, set under roles.admin in handrail.yml."
-            )
+        await self.roles.require(command.user, "admin", "Reading the audit log")
         wanted = parse_filter({name: value for name, _, value in (w.partition("=") for w in words)}, now())
         entries = []
         async for entry in self.audit.read(wanted, newest_first=True):

@@ -1,41 +1,59 @@
-"""Drains a lane of questions or commands, in order."""
+"""Drains a lane of questions, commands or buttons, in order."""
 
 import logging
+from dataclasses import dataclass
 
 from redis.exceptions import RedisError
 
 from agents.turn import report
 from bot.slack.outbox import Outbox, SlackDown, SlackRefused
 from bot.slack.views.answer import answer
-from bot.store.items import Command, Question
+from bot.store.items import Command, Press, Question
 from bot.store.queue import Queue
+from bot.store.schedules import SCHEDULE_LANES
+from bot.work.buttons import Buttons
 from bot.work.commands import Commands
+from bot.work.schedules import Scheduler
 from bot.work.turn import Turns
 
 log = logging.getLogger(__name__)
 
 
+@dataclass(frozen=True, kw_only=True)
 class Conversations:
-    def __init__(self, queue: Queue, turns: Turns, commands: Commands, outbox: Outbox) -> None:
-        self._queue, self._turns, self._commands, self._outbox = queue, turns, commands, outbox
+    queue: Queue
+    turns: Turns
+    commands: Commands
+    buttons: Buttons
+    scheduler: Scheduler
+    outbox: Outbox
 
     async def drain(self, lane: str) -> None:
         """An item stays in its lane while Slack or Redis is down. Any other error must not block the next."""
-        while isinstance(item := await self._queue.first(lane), Question | Command):
+        if lane.startswith(SCHEDULE_LANES):
+            await self.scheduler.fire(lane)
+            return
+        while isinstance(item := await self.queue.first(lane), Question | Command | Press):
             try:
                 await self._handle(item)
             except SlackRefused as error:
                 log.error("Cannot answer in %s: %s", item.channel, error)
-            await self._queue.finish(item)
+            await self.queue.finish(item)
 
-    async def _handle(self, item: Question | Command) -> None:
+    async def _handle(self, item: Question | Command | Press) -> None:
         try:
-            await (self._turns.answer(item) if isinstance(item, Question) else self._commands.run(item))
+            match item:
+                case Question():
+                    await self.turns.answer(item)
+                case Command():
+                    await self.commands.run(item)
+                case Press():
+                    await self.buttons.press(item)
         except (SlackDown, SlackRefused, RedisError):
             raise
         except Exception as error:
             [message] = answer([report(error)], [])
             if isinstance(item, Question):
-                await self._outbox.post(f"failure:{item.id}", item.channel, item.thread, message)
+                await self.outbox.post(f"failure:{item.id}", item.channel, item.thread, message)
             else:
-                await self._outbox.respond(item.response_url, message)
+                await self.outbox.respond(item.response_url, message)

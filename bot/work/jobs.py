@@ -17,8 +17,8 @@ from redis.exceptions import RedisError
 from agents.errors import Unavailable
 from bot.store import keys
 from bot.store.items import APPROVAL_LANES, Item, approval_lane
-from bot.store.ledger import Ledger
-from bot.store.queue import Queue
+from bot.store.schedules import SCHEDULE_LANES
+from bot.store.whole import Store
 from bot.work.clock import is_set_within, now
 
 log = logging.getLogger(__name__)
@@ -32,8 +32,8 @@ SHUTDOWN_SECONDS = 20
 
 
 class Jobs:
-    def __init__(self, redis_url: str, queue: Queue, ledger: Ledger) -> None:
-        self._queue, self._ledger = queue, ledger
+    def __init__(self, redis_url: str, store: Store) -> None:
+        self._store = store
         # pydocket's pool raises when it is full, so it is sized for the workers and the intake is bounded.
         url = f"{redis_url}{'&' if '?' in redis_url else '?'}max_connections={4 * CONCURRENCY + 2 * INTAKE}"
         self._turns = Docket(keys.TURN_JOBS, url, execution_ttl=timedelta(0))
@@ -41,7 +41,7 @@ class Jobs:
         self._intake = asyncio.Semaphore(INTAKE)
 
     async def submit(self, item: Item) -> None:
-        await self._queue.push(item)
+        await self._store.queue.push(item)
         await self._start(item.lane)
 
     async def _start(self, lane: str, key: str | None = None) -> None:
@@ -70,8 +70,9 @@ class Jobs:
         """Starts what has come due, and what a crash or an outage left without a job."""
         while not await is_set_within(stop, SWEEP_SECONDS):
             try:
-                due = map(approval_lane, await self._ledger.due(now()))
-                for lane in (*due, *await self._queue.neglected(LEASE)):
+                approvals = map(approval_lane, await self._store.ledger.due(now()))
+                schedules = (SCHEDULE_LANES + each for each in await self._store.schedules.due(now()))
+                for lane in (*approvals, *schedules, *await self._store.queue.neglected(LEASE)):
                     await self._start(lane, key=f"sweep:{lane}")
             except (RedisError, TimeoutError) as error:
                 log.warning("Redis is not answering: %r", error)

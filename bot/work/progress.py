@@ -23,7 +23,7 @@ FRAME_SECONDS = 1.5
 class Progress:
     def __init__(self, question: Question, outbox: Outbox, threads: Threads) -> None:
         self._channel, self._thread, self._key = question.channel, question.thread, f"progress:{question.id}"
-        self._outbox, self._threads = outbox, threads
+        self._id, self._outbox, self._threads = question.id, outbox, threads
 
     @contextlib.asynccontextmanager
     async def following(self, updates: Sequence[Update]) -> AsyncIterator[None]:
@@ -41,7 +41,7 @@ class Progress:
     async def _send_frames(self, updates: Sequence[Update], done: asyncio.Event) -> None:
         ts, shown, pause = None, None, QUIET_SECONDS
         while not await is_set_within(done, pause):
-            frame, pause = progress(step_lines(updates), running=True), FRAME_SECONDS
+            frame, pause = progress(step_lines(updates), running=self._id), FRAME_SECONDS
             try:
                 if ts is None:
                     ts = await self._outbox.post(self._key, self._channel, self._thread, frame, seconds=0)
@@ -56,7 +56,7 @@ class Progress:
         """The message's timestamp, if this run or an earlier one began it."""
         if not await self._threads.has_begun_post(self._key):
             return None
-        return await self._outbox.post(self._key, self._channel, self._thread, progress(steps, running=False))
+        return await self._outbox.post(self._key, self._channel, self._thread, progress(steps))
 
     async def finish(self, ts: str, steps: Sequence[str]) -> None:
-        await self._outbox.update(self._channel, ts, progress(steps, running=False))
+        await self._outbox.update(self._channel, ts, progress(steps))

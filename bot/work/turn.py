@@ -9,21 +9,23 @@ from dataclasses import dataclass
 from prometheus_client import Histogram
 
 from agents.assistant import Assistant
+from agents.language import say
 from agents.requests import OrchestratorName, Request
 from agents.transcript import step_lines
-from agents.updates import Proposed, Text, Update
+from agents.updates import Step, Text, Update
 from bot.settings.schema import Settings
 from bot.slack.outbox import Outbox
-from bot.slack.views.answer import answer, asked
+from bot.slack.views.answer import asked
 from bot.store.items import Question, Sent, conversation_of
 from bot.store.ledger import Ledger
 from bot.store.queue import Queue
 from bot.store.threads import Threads
-from bot.work.cards import Cards
 from bot.work.clock import now
+from bot.work.delivery import Delivery
 from bot.work.progress import Progress
 
-LONGEST_QUESTION = 20_000
+LONGEST_QUESTION = 100_000
+STOP_POLL_SECONDS = 0.5
 _AGREEMENT = re.compile(
     r"(?:(?:y|yes|yep|yeah|ok|okay|sure|approved?|confirm(?:ed)?|go|ahead|do|it|please|proceed|lgtm"
     r"|네|예|응|승인|진행|해|줘|주세요|합니다)\b[\s,.!]*|승인|진행)+",
@@ -56,7 +58,7 @@ class Turns:
     threads: Threads
     ledger: Ledger
     outbox: Outbox
-    cards: Cards
+    delivery: Delivery
     seconds: Histogram
 
     async def answer(self, question: Question) -> None:
@@ -64,16 +66,16 @@ class Turns:
             echo = asked(question.user, None, question.text)
             await self.outbox.post(f"asked:{question.id}", question.channel, question.thread, echo)
         progress = Progress(question, self.outbox, self.threads)
+        earlier = await self.threads.orchestrator(question.conversation)
         updates = await self.queue.kept_answer(question.id)
         if updates is None:
-            updates = await self._work_out(await self._request(question), progress)
+            updates = await self._work_out(await self._request(question, earlier), progress)
             await self.queue.keep_answer(question.id, updates)
-        await self._deliver(question, updates, progress)
+        await self._deliver(question, updates, progress, follows_up=earlier is not None)
         self.seconds.observe((now() - question.received_at).total_seconds())
 
-    async def _request(self, question: Question) -> Request:
-        own = await self.threads.orchestrator(question.conversation)
-        own = own or self.settings.channel(question.channel).orchestrator
+    async def _request(self, question: Question, earlier: OrchestratorName | None) -> Request:
+        own = earlier or self.settings.channel(question.channel).orchestrator
         # A command sets the conversation's orchestrator. A button only borrows one.
         chosen = question.orchestrator or own
         await self.threads.assign(question.conversation, own if question.clicked else chosen)
@@ -84,10 +86,27 @@ class Turns:
         if reply := await self._stock_reply(request):
             return [reply]
         updates: list[Update] = []
-        async with progress.following(updates), contextlib.aclosing(self.assistant.ask(request)) as stream:
-            async for update in stream:
-                updates.append(update)
-        return updates
+
+        async def collect() -> None:
+            async with contextlib.aclosing(self.assistant.ask(request)) as stream:
+                async for update in stream:
+                    updates.append(update)
+
+        async with progress.following(updates):
+            finished = await self._unless_stopped(request.id, asyncio.create_task(collect()))
+        return updates if finished else _stopped(updates, request)
+
+    async def _unless_stopped(self, question_id: str, work: asyncio.Task[None]) -> bool:
+        """Stop may be clicked on any replica, so it is looked for in Redis."""
+        try:
+            while not (await asyncio.wait([work], timeout=STOP_POLL_SECONDS))[0]:
+                if await self.threads.should_stop(question_id):
+                    return False
+            work.result()
+            return True
+        finally:
+            work.cancel()
+            await asyncio.wait([work])
 
     async def _stock_reply(self, request: Request) -> Text | None:
         if request.text.casefold() in ("", "help"):
@@ -104,25 +123,21 @@ class Turns:
                 return Text(text=text, source="handrail")
         return None
 
-    async def _deliver(self, question: Question, updates: Sequence[Update], progress: Progress) -> None:
+    async def _deliver(
+        self, question: Question, updates: Sequence[Update], progress: Progress, *, follows_up: bool
+    ) -> None:
         steps = step_lines(updates)
-        if ts := await progress.message(steps):
-            # The last frame may have to wait for a rate limit, and the answer must not wait with it.
-            outcomes = await asyncio.gather(
-                progress.finish(ts, steps), self._post(question, updates, []), return_exceptions=True
-            )
-            if errors := [outcome for outcome in outcomes if outcome]:
-                raise errors[-1]
-        else:
-            await self._post(question, updates, steps)
+        ts = await progress.message(steps)
+        posting = self.delivery.post(question, updates, [] if ts else steps, follows_up=follows_up)
+        # The last frame may have to wait for a rate limit, and the answer must not wait with it.
+        both = [posting, progress.finish(ts, steps)] if ts else [posting]
+        for error in await asyncio.gather(*both, return_exceptions=True):
+            if error:
+                raise error
 
-    async def _post(self, question: Question, updates: Sequence[Update], steps: Sequence[str]) -> None:
-        for number, message in enumerate(answer(updates, steps)):
-            await self.outbox.post(
-                f"answer:{question.id}:{number}", question.channel, question.thread, message
-            )
-            steps = []
-        for approval_id in dict.fromkeys(u.approval for u in updates if isinstance(u, Proposed)):
-            if approval := await self.ledger.get(approval_id):
-                await self.cards.post(approval, steps)
-                steps = []
+
+def _stopped(updates: Sequence[Update], request: Request) -> list[Update]:
+    steps = {update.id: update for update in updates if isinstance(update, Step)}
+    cut_off = [step for step in steps.values() if step.state == "running"]
+    ended = [step.model_copy(update={"state": "failed", "detail": "stopped"}) for step in cut_off]
+    return [*updates, *ended, Text(text=say(request.language, "Stopped."), source="handrail")]

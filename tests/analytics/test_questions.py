@@ -50,7 +50,7 @@ def test_slots_fill_typed_parameters(load):
         ("default: KR, ", "", "needs a default"),
         (", choices: [KR, JP]", "", "STRING with `choices`"),
         ("{since}", "{until}", "not under `parameters`"),
-        ("[people, ", "[", "cannot have slots"),
+        ("title: ", "title: In {country}, ", "cannot have slots"),
         ("@since", "@after", "uses @after"),
         ("@since", "CURRENT_DATE()", "does not use"),
         ("family.users", "payroll.wages", "not among the tables"),
@@ -75,6 +75,6 @@ def test_two_questions_cannot_share_a_phrase(load, tmp_path):
 
 def test_an_expert_cannot_name_an_unknown_table(library, tmp_path):
     path = tmp_path / "experts.yml"
-    path.write_text("- {key: a, agent: a, title: A, focus: All, tables: [family.user]}")
+    path.write_text("- {key: a, focus: All, tables: [family.user]}")
     with pytest.raises(SettingsError, match=r"experts\.yml: .*Did you mean family\.users"):
         load_experts(path, library.catalog)

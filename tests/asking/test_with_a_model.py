@@ -36,7 +36,7 @@ async def test_a_routed_question_takes_two_model_calls_and_says_why_it_went_ther
     model.will(calls("execute", sql=RIGHT), "Delivery.")
     await team.start(model.openai)
 
-    thread = await team.command("/data which kinds of smishing got the most clicks")
+    thread = await team.command("/sql which kinds of smishing got the most clicks")
     await thread.shows("Delivery.")
 
     assert 'Security analyst · matched "smishing"' in thread.text
@@ -73,7 +73,7 @@ async def test_steps_show_while_the_turn_is_still_running(team, model):
 
 @pytest.mark.parametrize("retries", [2, 0])
 async def test_it_stops_when_the_retries_are_used_up(team, model, retries):
-    model.will(*[calls("execute", sql=WRONG)] * 9)
+    model.will(*(calls("execute", sql=WRONG.replace("clicked", f"clicked{n}")) for n in range(9)))
     await team.start(model.openai, **({} if retries == 2 else {"agents": {"retries": retries}}))
 
     thread = await team.command("/sql which smishing gets opened")
@@ -92,8 +92,9 @@ async def test_it_stops_when_the_retries_are_used_up(team, model, retries):
         calls("run_sql", sql=RIGHT),
         calls("execute", query=RIGHT),
         calls("execute", sql=["SELECT 1"]),
+        calls("execute", sql=RIGHT, max_bytes=10**15),
     ],
-    ids=["agent", "tool", "argument", "type"],
+    ids=["agent", "tool", "argument", "type", "cap"],
 )
 async def test_an_invented_name_or_a_wrong_argument_is_retried(team, model, slip):
     model.will(slip, calls("execute", sql=RIGHT), "Delivery.")
@@ -101,6 +102,48 @@ async def test_an_invented_name_or_a_wrong_argument_is_retried(team, model, slip
     thread = await team.command("/sql what tricks people most")
     await thread.shows("Delivery.")
     await thread.shows("Retry 1 of 2")
+
+
+async def test_it_stops_at_once_when_an_error_comes_back(team, model):
+    model.will(*[calls("execute", sql=WRONG)] * 9)
+    await team.start(model.openai, agents={"retries": 5})
+    await (await team.command("/sql which smishing gets opened")).shows("the same error came back")
+    assert len(model.requests) == 2
+
+
+async def test_invented_tools_share_one_count_of_retries(team, model):
+    model.will(*(calls(f"tool_{n}") for n in range(9)))
+    await team.start(model.openai)
+    await (await team.command("/sql which smishing gets opened")).shows("after 3 tries")
+
+
+async def test_a_repair_is_reported_and_costs_no_model_call(team, model):
+    month = "received_at > TIMESTAMP_SUB(CURRENT_TIMESTAMP(), INTERVAL 1 MONTH)"
+    model.will(
+        calls("execute", sql=f"SELECT COUNT(*) AS n FROM family.smishing_messages WHERE {month}"), "Many."
+    )
+    await team.start(model.openai)
+
+    thread = await team.command("/sql how much smishing lately")
+    await thread.shows("Many.")
+    await thread.shows("✓ Query")
+
+    assert re.search(r"✓ Repaired the query: .*MONTH.*\n✓ Query", thread.text)
+    assert len(model.requests) == 2
+
+
+async def test_a_result_that_rests_on_a_wrong_value_is_sent_back_and_not_shown(team, model):
+    count = "SELECT COUNT(*) AS n FROM family.users WHERE platform = '{}'"
+    model.will(
+        calls("execute", sql=count.format("iPhone")), calls("execute", sql=count.format("ios")), "Some."
+    )
+    await team.start(model.openai)
+
+    thread = await team.command("/sql how many have an iPhone")
+    [table] = (await thread.shows("Some.")).tables
+
+    assert table[1] != ["0"]
+    assert "ios" in (await thread.shows("Retry 1 of 2")).readable
 
 
 async def test_a_model_that_loops_is_stopped(team, model):

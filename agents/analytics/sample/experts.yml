@@ -1,6 +1,6 @@
 - key: alyac
-  agent: alyac_family_analyst
-  title: Malware analyst
+  agent_name: alyac_family_analyst
+  display_name: Malware analyst
   focus: Malware and phishing apps found by scans, how severe they are, and what people did about them.
   keywords: [malware, malicious app, malicious file, phishing, trojan, spyware, adware, ransomware, stalkerware,
     virus, antivirus, infect, quarantin, detect, scan, apk, alyac,
@@ -12,8 +12,7 @@
     NULL for a plain file. A device's brand and OS version are in app_events.
 
 - key: security
-  agent: security_analyst
-  title: Security analyst
+  display_name: Security analyst
   focus: Smishing messages, threat alerts, and the delivery of push notifications through FCM.
   keywords: [smish, scam, spam, sms, text message, sender, lure, fcm, push, notification, alert, threat, security,
     스미싱, 문자, 스팸, 사칭, 발신, 푸시, 푸쉬, 알림, 경보, 위협, 보안]
@@ -24,8 +23,7 @@
     unread when its notification has no 'opened' row. A device's brand and OS version are in app_events.
 
 - key: marketing
-  agent: marketing_analyst
-  title: Marketing analyst
+  display_name: Marketing analyst
   focus: Campaigns and their cost and results, audience segments, acquisition channels and family invites.
   keywords: [campaign, marketing, segment, audience, invit, referral, acquisition, promo, advert, impression,
     ctr, click-through, roas, budget, spend, a/b, variant, opt-in,
@@ -36,8 +34,7 @@
     A touch converted when converted_at is set. Leave pending invites out of an acceptance rate.
 
 - key: conversion
-  agent: conversion_analyst
-  title: Conversion analyst
+  display_name: Conversion analyst
   focus: Subscriptions, revenue and churn, trials, the funnel from install to purchase, retention and cohorts.
   keywords: [subscri, churn, cancel, renew, retention, retain, cohort, funnel, trial, paywall, purchas, paying,
     conversion rate, revenue, mrr, arpu, ltv, billing,

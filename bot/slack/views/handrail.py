@@ -1,15 +1,18 @@
 """The replies to `/handrail`."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
+from agents.analytics.experts import Expert
+from agents.analytics.questions import SavedQuestion
 from agents.updates import Choice
 from bot.approval import Approval
-from bot.slack.blocks import Json, Message, channel, context, notice, person, rich, run, section, span
+from bot.slack.blocks import Json, Message, button, channel, context, notice, person, rich, run, section, span
 from bot.slack.text import Markup, channel_link, joined, local_time, markup, mention, one_line
 from bot.slack.views.answer import choice_buttons
 from bot.store.audit import Entry
 
 APPROVALS_SHOWN = 20
+QUESTIONS_SHOWN = 45
 
 
 def help_message(
@@ -23,11 +26,46 @@ def help_message(
     shown.append(
         section(Markup(f"{changes}\nEach shows a preview, and waits for an operator to approve it."))
     )
-    shown.append(section(Markup("*Records* · `/handrail approvals`, `/handrail audit`")))
+    shown.append(
+        section(
+            Markup("*More* · `/handrail` with `agents`, `questions`, `schedules`, `approvals` or `audit`")
+        )
+    )
     if not has_model:
         shown.append(context("No model is set, so free-form questions are off. All of the rest works."))
     intro = "Use a command, mention me or send me a DM, then reply in the thread. The buttons below run."
     return notice(f"{lead} {intro}".strip(), *shown)
+
+
+def agents_listing(experts: Sequence[Expert], specialists: Sequence[tuple[str, str]]) -> Message:
+    """`specialists` are titles, each with its focus."""
+    lines = [
+        run(
+            "section",
+            span(one_line(expert.title, 80), "bold"),
+            span(" "),
+            span(f"{expert.key}:", "code"),
+            span(f" {one_line(expert.focus, 200)} ({expert.agent})"),
+        )
+        for expert in experts
+    ]
+    lines += [run("section", span(title, "bold"), span(f" {focus}")) for title, focus in specialists]
+    how = "Start a question with an expert's key to choose it." if experts else "No data expert is declared."
+    return notice("These agents answer here.", rich(*lines), context(how))
+
+
+def saved_questions(questions: Sequence[SavedQuestion], deletable: Collection[str]) -> Message:
+    if not questions:
+        return notice("No question is saved. An admin can click Save question under a good answer.")
+    lines = [
+        section(f"{each.title} · {each.name}", button("Delete", "unsave", each.name))
+        if each.name in deletable
+        else section(each.title, button("Run", "ask", each.choice("en").model_dump_json()))
+        for each in questions[-QUESTIONS_SHOWN:]
+    ]
+    hidden = len(questions) - QUESTIONS_SHOWN
+    more = [context(f"And {hidden} more, which also run when asked by title.")] if hidden > 0 else []
+    return notice("Saved questions. Ask one by its title, and it runs with no model.", *lines, *more)
 
 
 def waiting_approvals(approvals: Sequence[Approval], workspace_url: str) -> Message:

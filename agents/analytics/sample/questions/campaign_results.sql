@@ -1,10 +1,12 @@
 -- title: Campaign results
+-- titles:
+--   ko: 캠페인별 성과
 -- expert: marketing
+-- chart: {kind: bar, y: [conversion_pct]}
 -- phrases:
 --   - campaign results
 --   - campaigns by conversion rate
 --   - which campaign converts best
---   - 캠페인별 성과
 --   - 캠페인별 전환율
 
 WITH touches AS (

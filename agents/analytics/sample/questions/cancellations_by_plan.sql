@@ -1,9 +1,11 @@
 -- title: Cancellations by plan
+-- titles:
+--   ko: 요금제별 해지
 -- expert: conversion
+-- chart: {kind: bar, x: reason, series: plan, y: [past_60_days]}
 -- phrases:
 --   - cancellations by plan
 --   - cancellation reasons by plan
---   - 요금제별 해지
 --   - 요금제별 해지 사유
 
 SELECT

@@ -1,5 +1,8 @@
 -- title: Invite acceptance by channel, past 90 days
+-- titles:
+--   ko: 채널별 가족 초대 수락률, 최근 90일
 -- expert: marketing
+-- chart: {kind: bar, y: [accepted_pct]}
 -- phrases:
 --   - invite acceptance by channel
 --   - family invite acceptance rate by channel

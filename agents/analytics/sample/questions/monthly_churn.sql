@@ -1,10 +1,12 @@
 -- title: Monthly churn
+-- titles:
+--   ko: 월별 해지율
 -- expert: conversion
+-- chart: {kind: line, y: [churn_pct]}
 -- phrases:
 --   - monthly churn
 --   - monthly churn rate
 --   - churn by month
---   - 월별 해지율
 --   - 월별 구독 해지율
 --   - 월별 이탈률
 

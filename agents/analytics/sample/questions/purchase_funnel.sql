@@ -1,5 +1,8 @@
 -- title: Purchase funnel, installs of the past 90 days
+-- titles:
+--   ko: 구매 퍼널, 최근 90일 설치
 -- expert: conversion
+-- chart: {kind: bar, y: [installs]}
 -- phrases:
 --   - purchase funnel
 --   - conversion funnel

@@ -1,5 +1,8 @@
 -- title: Push failures by app version, past 14 days
+-- titles:
+--   ko: 앱 버전별 푸시 실패율, 최근 14일
 -- expert: security
+-- chart: {kind: bar, x: app_version, series: platform, y: [failed_pct]}
 -- phrases:
 --   - push failures by app version
 --   - FCM failures by app version

@@ -1,9 +1,11 @@
 -- title: Retention by cohort
+-- titles:
+--   ko: 코호트별 리텐션
 -- expert: conversion
+-- chart: {kind: line, y: [month_1_pct, month_2_pct, month_3_pct]}
 -- phrases:
 --   - retention by cohort
 --   - cohort retention
---   - 코호트별 리텐션
 --   - 코호트별 잔존율
 
 -- Month 1 is days 30 to 59 after sign-up. A person counts only once that period is over for them.

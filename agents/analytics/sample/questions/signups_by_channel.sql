@@ -1,5 +1,8 @@
 -- title: Sign-ups by acquisition channel, past month
+-- titles:
+--   ko: 유입 채널별 가입자 수, 최근 한 달
 -- expert: marketing
+-- chart: {kind: pie, y: [signups]}
 -- phrases:
 --   - sign-ups by acquisition channel
 --   - signups by acquisition channel

@@ -1,5 +1,8 @@
 -- title: Smishing clicks by kind, past month
+-- titles:
+--   ko: 스미싱 유형별 클릭 수, 최근 한 달
 -- expert: security
+-- chart: {kind: bar, y: [clicks]}
 -- phrases:
 --   - smishing clicks by kind
 --   - smishing clicks by category

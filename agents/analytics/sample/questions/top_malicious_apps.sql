@@ -1,5 +1,8 @@
 -- title: Top malicious apps, past month
+-- titles:
+--   ko: 악성 앱 순위, 최근 한 달
 -- expert: alyac
+-- chart: {kind: bar, x: app_name, y: [detections]}
 -- phrases:
 --   - top 5 malicious apps in the past month
 --   - top {count} malicious apps in the past month

@@ -1,5 +1,8 @@
 -- title: Top smishing senders, past month
+-- titles:
+--   ko: 스미싱 발신자 순위, 최근 한 달
 -- expert: security
+-- chart: {kind: bar, y: [messages]}
 -- phrases:
 --   - top 5 smishing senders last month
 --   - top {count} smishing senders last month

@@ -1,5 +1,8 @@
 -- title: Unresolved malware by role, past month
+-- titles:
+--   ko: 역할별 미조치 악성코드, 최근 한 달
 -- expert: alyac
+-- chart: {kind: bar, y: [unresolved_pct]}
 -- phrases:
 --   - unresolved malware by role
 --   - who leaves malware unresolved

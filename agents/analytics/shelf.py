@@ -1,0 +1,41 @@
+"""The library as it stands now: the questions in files, and those that admins have saved since."""
+
+import asyncio
+import logging
+from collections.abc import Mapping
+from dataclasses import replace
+
+from agents.analytics.library import Library
+from agents.analytics.questions import SavedQuestion, parse_question
+from agents.errors import HandrailError
+from agents.ports import SavedTexts
+from agents.requests import Request
+
+log = logging.getLogger(__name__)
+
+
+class Shelf:
+    def __init__(self, library: Library, saved: SavedTexts) -> None:
+        self.library = self._from_files = library
+        self._saved = saved
+        self._texts: Mapping[str, str] = {}
+
+    async def refresh(self) -> Library:
+        """Another replica may have saved or deleted one."""
+        if (texts := await self._saved.texts()) != self._texts:
+            questions = await asyncio.to_thread(self._with, texts)
+            self.library, self._texts = replace(self._from_files, questions=questions), texts
+        return self.library
+
+    def for_request(self, request: Request) -> Library:
+        return replace(self.library.within(request.access.datasets), asker=request)
+
+    def _with(self, texts: Mapping[str, str]) -> tuple[SavedQuestion, ...]:
+        questions = list(self._from_files.questions)
+        for name, text in sorted(texts.items()):
+            try:
+                questions.append(parse_question(name, text, self.library.catalog, questions))
+            except (HandrailError, ValueError) as error:
+                # It stays stored, and comes back if its table does.
+                log.warning("The saved question %s is left out: %s", name, error)
+        return tuple(questions)

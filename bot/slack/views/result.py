@@ -1,0 +1,97 @@
+"""A tool's rows: the table, its chart, where it came from, and what can be done with it."""
+
+import json
+import re
+
+from agents.analytics.sizes import format_bytes
+from agents.charts import Chart, chart_of
+from agents.language import Language, say
+from agents.transcript import cell_text
+from agents.updates import Table
+from bot.slack import blocks
+from bot.slack.blocks import Block, Message, actions, button, context, rich, run, section, span
+from bot.slack.text import Markup, clip, one_line
+from bot.slack.views.chart import native_chart
+
+CELL_LIMIT = 200
+TABLE_BUDGET = 8_000
+ROWS_BESIDE_CSV = 30
+
+_NUMBER = re.compile(r"NULL|-?\d+(?:\.\d+)?(?:e[+-]?\d+)?")
+_ORIGINS = {
+    "reviewed": "Reviewed query",
+    "generated": "Generated query, not reviewed",
+    "typed": "Query as typed",
+}
+
+
+def table_blocks(table: Table, language: Language, result_id: str | None) -> list[Block]:
+    """With a result's id, it gets its buttons."""
+    shown = [rich(run("section", span(one_line(table.title, 200), "bold")))] if table.title else []
+    rows = _cells(table, ROWS_BESIDE_CSV if result_id else blocks.TABLE_ROWS - 1)
+    if table.total_rows and table.columns:
+        numeric = [all(map(_NUMBER.fullmatch, column[1:])) for column in zip(*rows, strict=True)]
+        shown.append(blocks.table(rows, numeric))
+    else:
+        shown.append(section(say(language, "No rows.")))
+    if table.warning:
+        shown.append(section(f"⚠ {one_line(table.warning, 500)}"))
+    if (chart := _chart(table)) and (native := native_chart(chart, table.title)):
+        shown.append(native)
+    if notes := [*_provenance(table, language), *_left_out(table, rows, language, bool(result_id))]:
+        shown.append(context(" · ".join(notes)))
+    return [*shown, _buttons(table, result_id)] if result_id else shown
+
+
+def chart_for_image(table: Table) -> Chart | None:
+    """The table's chart, if it has one that Slack cannot draw itself."""
+    chart = _chart(table)
+    return chart if chart and not native_chart(chart, table.title) else None
+
+
+def _chart(table: Table) -> Chart | None:
+    return chart_of(table.columns, table.rows, table.total_rows, table.chart) if table.sql else None
+
+
+def _cells(table: Table, most_rows: int) -> list[list[str]]:
+    rows = [[clip(name, 80) for name in table.columns[: blocks.TABLE_COLUMNS]]]
+    room = TABLE_BUDGET - sum(map(len, rows[0]))
+    for row in table.rows[:most_rows]:
+        cells = [clip(cell_text(value), CELL_LIMIT) for value in row[: blocks.TABLE_COLUMNS]]
+        if (room := room - sum(len(cell) + 3 for cell in cells)) < 0:
+            break
+        rows.append(cells)
+    return rows
+
+
+def _provenance(table: Table, language: Language) -> list[str]:
+    notes = [say(language, _ORIGINS[table.origin])] if table.origin else []
+    if table.bytes_scanned is not None:
+        notes.append(say(language, "{} scanned", format_bytes(table.bytes_scanned)))
+    return notes
+
+
+def _left_out(table: Table, rows: list[list[str]], language: Language, has_csv: bool) -> list[str]:
+    notes = []
+    if len(rows) - 1 < table.total_rows:
+        notes.append(say(language, "The first {} of {} rows.", len(rows) - 1, f"{table.total_rows:,}"))
+    if len(rows[0]) < len(table.columns):
+        notes.append(say(language, "The first {} of {} columns.", len(rows[0]), len(table.columns)))
+    rest = "The CSV has the rest." if has_csv else "Narrow the question to see the rest."
+    return [" ".join([*notes, say(language, rest)])] if notes else []
+
+
+def _buttons(table: Table, result_id: str) -> Block:
+    labels = {"show_sql": "Show SQL", "csv": "CSV", "save": "Save question", "schedule": "Schedule"}
+    if table.origin == "reviewed":
+        del labels["save"]
+    labels |= {"good": "👍", "bad": "👎"}
+    return actions(*(button(label, action, result_id) for action, label in labels.items()))
+
+
+def sql_messages(table: Table) -> list[Message]:
+    values = [
+        f"@{name} = {json.dumps(value, ensure_ascii=False)}" for name, value in table.parameters.items()
+    ]
+    shown = [*blocks.verbatim(table.sql or ""), *([context(", ".join(values))] if values else [])]
+    return blocks.pack(Markup("The SQL that was run"), [[block] for block in shown])

@@ -1,0 +1,28 @@
+"""Every part of the store, on one connection."""
+
+from datetime import timedelta
+
+from redis.asyncio import Redis
+
+from bot.store.audit import AuditLog
+from bot.store.ledger import Ledger
+from bot.store.questions import SavedQuestions
+from bot.store.queue import Queue
+from bot.store.results import Results
+from bot.store.schedules import Schedules
+from bot.store.sessions import Sessions
+from bot.store.threads import Threads
+from bot.store.usage import DailyUsage
+
+
+class Store:
+    def __init__(self, redis: Redis, sessions_expire_after: timedelta) -> None:
+        self.audit = AuditLog(redis)
+        self.ledger = Ledger(redis)
+        self.questions = SavedQuestions(redis)
+        self.queue = Queue(redis)
+        self.results = Results(redis, sessions_expire_after)
+        self.schedules = Schedules(redis)
+        self.sessions = Sessions(redis, sessions_expire_after)
+        self.threads = Threads(redis, sessions_expire_after)
+        self.usage = DailyUsage(redis)

@@ -1,0 +1,164 @@
+"""Starts, stops and fires schedules. A firing is an ordinary question, under its channel's access."""
+
+import asyncio
+import contextlib
+import hashlib
+import logging
+from dataclasses import dataclass
+from typing import cast
+
+from pydantic import JsonValue
+from slack_sdk.web.async_client import AsyncWebClient
+
+from agents.analytics.parameters import bind
+from agents.analytics.questions import SavedQuestion
+from agents.analytics.shelf import Shelf
+from agents.errors import HandrailError, Mistake, Refused
+from agents.language import language_of
+from agents.plans import Call
+from bot.cadence import Cadence, parse_wish
+from bot.settings.schema import Settings
+from bot.slack.blocks import Message, notice
+from bot.slack.outbox import Outbox, SlackRefused, call_slack
+from bot.slack.roles import RoleCheck
+from bot.slack.views import schedules as views
+from bot.store.items import Question, Sent, Submit
+from bot.store.results import Result
+from bot.store.schedules import SCHEDULE_LANES, Schedule, Schedules
+from bot.store.threads import Threads
+from bot.work.clock import now
+
+log = logging.getLogger(__name__)
+
+MOST_PER_PERSON = 20
+
+
+@dataclass(frozen=True, kw_only=True)
+class Scheduler:
+    settings: Settings
+    shelf: Shelf
+    schedules: Schedules
+    threads: Threads
+    roles: RoleCheck
+    client: AsyncWebClient
+    outbox: Outbox
+    submit: Submit
+
+    async def from_words(self, sent: Sent, text: str) -> Message:
+        wish = await asyncio.to_thread(parse_wish, text, await self._zone_of(sent.user))
+        library = (await self.shelf.refresh()).within(self.settings.access(sent.channel).datasets)
+        shortcut = library.shortcut(wish.question)
+        if not shortcut or not (question := library.saved_as(str(shortcut.call.arguments["sql"]))):
+            near = " or ".join(f'"{each.title}"' for each in library.nearest(wish.question))
+            raise Mistake(f"Only a saved question can be scheduled. Did you mean {near or 'to save one'}?")
+        values = cast(dict[str, JsonValue], shortcut.call.arguments.get("parameters", {}))
+        bind(question.parameters.keys(), question.parameters, values)
+        title = question.title_in(language_of(wish.question))
+        return await self._start(sent, question, values, title, wish.cadence, wish.channel or sent.channel)
+
+    async def offer(self, sent: Sent, result: Result) -> Message:
+        question = await self._saved(result)
+        return views.presets(result.id, question.title, await self._zone_of(sent.user))
+
+    async def from_preset(self, sent: Sent, result: Result, words: str) -> Message:
+        question = await self._saved(result)
+        wish = await asyncio.to_thread(parse_wish, f"this {words}", await self._zone_of(sent.user))
+        title = question.title_in(language_of(result.question))
+        return await self._start(sent, question, result.table.parameters, title, wish.cadence, sent.channel)
+
+    async def _saved(self, result: Result) -> SavedQuestion:
+        if question := (await self.shelf.refresh()).saved_as(result.table.sql or ""):
+            return question
+        raise Refused("Only a saved question can be scheduled. Ask an admin to click Save question first.")
+
+    async def _zone_of(self, user: str) -> str:
+        """The reply always names the zone, so falling back on UTC is never silent."""
+        with contextlib.suppress(HandrailError):
+            return str((await call_slack(self.client, "users.info", user=user))["user"].get("tz") or "UTC")
+        return "UTC"
+
+    async def _start(
+        self,
+        sent: Sent,
+        question: SavedQuestion,
+        values: dict[str, JsonValue],
+        title: str,
+        cadence: Cadence,
+        channel: str,
+    ) -> Message:
+        if question not in self.shelf.library.within(self.settings.access(channel).datasets).questions:
+            raise Refused("That question reads data that the channel has no access to.")
+        if sum(each.owner == sent.user for each in await self.schedules.all()) >= MOST_PER_PERSON:
+            raise Refused(f"You have {MOST_PER_PERSON} schedules. Stop one under /handrail schedules.")
+        # The same wish twice is one schedule.
+        wish = repr((question.name, sorted(values.items()), cadence.cron, cadence.zone, channel))
+        schedule = Schedule(
+            id=hashlib.sha256(wish.encode()).hexdigest()[:16],
+            question=question.name,
+            parameters=values,
+            title=title,
+            cadence=cadence,
+            channel=channel,
+            owner=sent.user,
+            next_at=cadence.after(now()),
+        )
+        if existing := await self.schedules.get(schedule.id):
+            return views.scheduled(existing)
+        try:
+            await self.outbox.post(f"scheduled:{sent.id}", channel, None, views.announcement(schedule))
+        except SlackRefused as error:
+            raise Refused(f"I cannot post there ({error.code}). Invite me with /invite @handrail.") from None
+        await self.schedules.add(schedule)
+        return views.scheduled(schedule)
+
+    async def listing(self, sent: Sent) -> Message:
+        everything = await self.schedules.all()
+        return views.listing([each for each in everything if await self._concerns(sent, each)])
+
+    async def stop(self, sent: Sent, schedule_id: str) -> Message:
+        schedule = await self.schedules.get(schedule_id)
+        if schedule is None or not await self._concerns(sent, schedule):
+            return notice("That schedule has already been stopped.")
+        await self._end(schedule, f"stopped:{sent.id}", views.stopped_by(schedule, sent.user))
+        return notice(f"Stopped: {schedule.title}, {schedule.cadence}.")
+
+    async def _concerns(self, sent: Sent, schedule: Schedule) -> bool:
+        mine = sent.user == schedule.owner or sent.channel == schedule.channel
+        return mine or await self.roles.has(sent.user, "admin")
+
+    async def _end(self, schedule: Schedule, key: str, message: Message) -> None:
+        await self.schedules.remove(schedule.id)
+        with contextlib.suppress(SlackRefused):
+            await self.outbox.post(key, schedule.channel, None, message)
+
+    async def fire(self, lane: str) -> None:
+        """Keyed on the time that it was due, so it is asked once. Times missed while down are not made up."""
+        schedule = await self.schedules.get(lane.removeprefix(SCHEDULE_LANES))
+        if schedule is None or schedule.next_at > now():
+            return
+        key = f"fired:{schedule.id}:{schedule.next_at.timestamp():.0f}"
+        library = await self.shelf.refresh()
+        question = next((each for each in library.questions if each.name == schedule.question), None)
+        if question is None:
+            await self._end(schedule, key, views.orphaned(schedule))
+            return
+        try:
+            await self._ask(schedule, question, key)
+        except SlackRefused as error:
+            log.error("The schedule %s cannot post in %s: %s", schedule.id, schedule.channel, error)
+        await self.schedules.move_on(schedule, schedule.cadence.after(now()))
+
+    async def _ask(self, schedule: Schedule, saved: SavedQuestion, key: str) -> None:
+        thread = await self.outbox.post(key, schedule.channel, None, views.firing(schedule))
+        question = Question(
+            id=f"{schedule.channel}-{thread}",
+            user=schedule.owner,
+            channel=schedule.channel,
+            received_at=now(),
+            thread=thread,
+            text=schedule.title,
+            orchestrator="sql",
+            call=Call(tool="execute", arguments={"sql": saved.sql, "parameters": schedule.parameters}),
+        )
+        await self.submit(question)
+        await self.threads.enter(question.conversation)

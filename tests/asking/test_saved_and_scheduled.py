@@ -1,0 +1,151 @@
+"""Saving an answer as a question, and having one asked on a schedule."""
+
+from datetime import UTC, datetime, timedelta
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from agents.errors import Mistake
+from bot.cadence import parse_wish
+from tests.scripted_model import calls
+from tests.team import ADMIN, DATA, OPERATOR, OPS, OTHER_VIEWER, VIEWER, Thread
+
+QUERY = "SELECT COUNT(*) AS people FROM family.users WHERE country = @country"
+
+
+async def test_an_admin_saves_an_answer_and_it_then_runs_reviewed_with_no_model(team, model):
+    model.will(calls("execute", sql=QUERY, parameters={"country": "JP"}), "That many.")
+    await team.start(model.openai)
+    thread = await team.command("/sql How many people {really} live in Japan?")
+    answer = await thread.shows("That many.")
+
+    await team.slack.click(OPERATOR, answer, "Save question")
+    await thread.whispers(OPERATOR, "admin role")
+    await team.slack.click(ADMIN, answer, "Save question")
+    name = (await thread.whispers(ADMIN, "Saved.")).readable.split("rename ")[1].split()[0]
+    await team.restart()
+
+    again = await (await team.command("/data how many people (really) live in japan")).shows("Reviewed query")
+    assert again.tables == answer.tables
+    await team.private(f"/handrail rename {name} People in Japan", ADMIN)
+    await (await team.command("/sql people in Japan")).shows("Reviewed query")
+    assert len(model.requests) == 2
+
+    assert "Delete" not in (await team.private("/handrail questions", OPERATOR)).buttons
+    listing = await team.private("/handrail questions", ADMIN)
+    await team.answered_privately(ADMIN, DATA, team.slack.click(ADMIN, listing, "Delete"))
+    assert "People in Japan" not in (await team.private("/handrail questions", ADMIN)).readable
+    assert "question_deleted" in (await team.private("/handrail audit", ADMIN)).readable
+
+
+async def test_a_saved_follow_up_does_not_hijack_the_same_words_elsewhere(team, model):
+    model.will(calls("execute", sql="SELECT 1 AS android"), "One.", "No shortcut.")
+    await team.start(model.openai)
+    thread = await team.command("/sql monthly churn")
+    await thread.reply("and on Android?")
+    await team.slack.click(ADMIN, await thread.shows("One."), "Save question")
+    await thread.whispers(ADMIN, "Saved.")
+
+    await (await team.command("/sql and on Android?")).shows("No shortcut.")
+
+
+@pytest.fixture
+def days_pass(monkeypatch):
+    def move(days):
+        for module in ("bot.work.jobs", "bot.work.schedules"):
+            monkeypatch.setattr(f"{module}.now", lambda: datetime.now(UTC) + timedelta(days=days))
+
+    return move
+
+
+def firings(team, channel):
+    return [m for m in team.slack.messages(channel) if "The answer is in the thread" in m.readable]
+
+
+async def test_a_schedule_fires_once_on_three_replicas_and_anyone_there_can_stop_it(team, days_pass):
+    for _ in range(3):
+        await team.start()
+    wish = "/handrail schedule top 3 smishing senders every day at 9am Asia/Seoul in #ops"
+    assert "every day at 09:00 (Asia/Seoul)" in (await team.private(wish)).readable
+    await team.private(wish, OTHER_VIEWER)
+
+    for day in (1, 2):
+        days_pass(day)
+        root = (await team.slack.wait_for(lambda: firings(team, OPS)[day - 1 :]))[0]  # noqa: B023
+        assert len(await Thread(team.slack, root).table()) == 4
+
+    assert (await team.private("/handrail schedules", OPERATOR, DATA)).buttons == []
+    listing = await team.private("/handrail schedules", OPERATOR, OPS)
+    assert listing.buttons == ["Stop"]
+    await team.answered_privately(OPERATOR, OPS, team.slack.click(OPERATOR, listing, "Stop"))
+    assert "Nothing is scheduled" in (await team.private("/handrail schedules", OPERATOR, OPS)).readable
+    assert len(firings(team, OPS)) == 2
+
+
+async def test_the_schedule_button_offers_times_in_the_persons_own_zone(team):
+    await team.start()
+    thread = await team.command("/sql monthly churn")
+    await team.slack.click(OTHER_VIEWER, await thread.shows("Reviewed"), "Schedule")
+
+    await team.slack.click(OTHER_VIEWER, await thread.whispers(OTHER_VIEWER, "When"), "Every Monday at 9:00")
+
+    await thread.whispers(OTHER_VIEWER, "every Monday at 09:00 (Asia/Seoul). Next: Mon")
+    await thread.reply("SELECT 1 AS one")
+    await team.slack.click(VIEWER, await thread.shows("as typed"), "Schedule")
+    await thread.whispers(VIEWER, "Only a saved question")
+
+
+async def test_a_channels_access_holds_for_schedules_when_made_and_when_fired(team, days_pass):
+    await team.start(channels={OPS: {"access": {"datasets": []}}})
+    assert "no access" in (await team.private("/handrail schedule monthly churn every day in #ops")).readable
+    await team.private("/handrail schedule monthly churn every day")
+
+    await team.restart(default_access={"datasets": []})
+    days_pass(1)
+    [root] = await team.slack.wait_for(lambda: firings(team, DATA))
+
+    assert (await Thread(team.slack, root).shows("not among the tables")).tables == []
+
+
+@pytest.mark.parametrize(
+    ("words", "after", "fires"),
+    [
+        ("q every day at 9:00 asia/seoul", "2026-03-01T00:00", "2026-03-02T00:00"),
+        ("q every weekday at 12am", "2026-03-06T01:00", "2026-03-09T00:00"),
+        ("q each Sunday at 5:30 pm in America/New_York", "2026-03-07T00:00", "2026-03-08T21:30"),
+        ("sales every day every month", "2026-03-07T00:00", "2026-04-01T09:00"),
+        ("q cron */15 * * * * UTC in C0OPS", "2026-03-07T00:01", "2026-03-07T00:15"),
+    ],
+)
+def test_when_a_schedule_next_fires(words, after, fires):
+    cadence = parse_wish(words, "UTC").cadence
+    assert cadence.after(datetime.fromisoformat(after + "Z")) == datetime.fromisoformat(fires + "Z")
+
+
+WORDS = [
+    "q",
+    "every",
+    "day",
+    "hour",
+    "mondy",
+    "at",
+    "9",
+    "25:00",
+    "13pm",
+    "cron",
+    "*",
+    "31",
+    "2",
+    "Asia/Seul",
+    "in",
+]
+
+
+@given(st.lists(st.sampled_from(WORDS), max_size=6), st.sampled_from(["q every", "q cron 0 0"]))
+def test_any_words_give_a_schedule_that_fires_or_a_clear_error(words, start):
+    try:
+        cadence = parse_wish(" ".join([start, *words]), "UTC").cadence
+    except Mistake:
+        return
+    assert cadence.after(moment := datetime.now(UTC)) > moment
