@@ -8,6 +8,12 @@ from dataclasses import dataclass
 from agents.analytics.experts import Expert
 from agents.plans import Call
 
+# In a question about SQL or the schema, a keyword most often has another sense: "cancel that query".
+_ABOUT_SQL = re.compile(
+    r"(?<![a-z])(?:sql|bigquery|quer(?:y|ies)|schemas?|columns?|syntax|datasets?|bytes)(?![a-z])"
+    r"|쿼리|스키마|컬럼|칼럼|문법|함수|문자열"
+)
+
 
 @dataclass(frozen=True)
 class Route:
@@ -38,6 +44,8 @@ def choose_expert(
 
     folded = _fold(text)
     matches = [(expert, word) for expert in experts if (word := _keyword_in(folded, expert))]
+    if matches and _ABOUT_SQL.search(folded):
+        return None
     if len(matches) == 1:
         expert, word = matches[0]
         return Route(expert.agent, f'matched "{word}"')

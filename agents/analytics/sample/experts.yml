@@ -3,7 +3,7 @@
   display_name: Malware analyst
   focus: Malware and phishing apps found by scans, how severe they are, and what people did about them.
   keywords: [malware, malicious app, malicious file, phishing, trojan, spyware, adware, ransomware, stalkerware,
-    virus, antivirus, infect, quarantin, detect, scan, apk, alyac,
+    virus, antivirus, infect, quarantin, detection, detected, scans, scan result, apk, alyac,
     악성 앱, 악성앱, 악성 코드, 악성코드, 악성 파일, 멀웨어, 피싱, 트로이, 스파이웨어, 애드웨어, 랜섬, 바이러스, 감염, 격리, 탐지, 검사, 알약]
   tables: [family.malware_detections, family.users, family.app_events]
   instructions: |
@@ -26,7 +26,7 @@
   display_name: Marketing analyst
   focus: Campaigns and their cost and results, audience segments, acquisition channels and family invites.
   keywords: [campaign, marketing, segment, audience, invit, referral, acquisition, promo, advert, impression,
-    ctr, click-through, roas, budget, spend, a/b, variant, opt-in,
+    ctr, click-through, roas, budget, ad spend, a/b, opt-in,
     캠페인, 마케팅, 세그먼트, 초대, 유입, 광고, 프로모션, 노출, 예산, 타깃, 타겟, 수신 동의]
   tables: [family.campaigns, family.campaign_touches, family.family_invites, family.users, family.subscriptions]
   instructions: |
@@ -37,7 +37,7 @@
   display_name: Conversion analyst
   focus: Subscriptions, revenue and churn, trials, the funnel from install to purchase, retention and cohorts.
   keywords: [subscri, churn, cancel, renew, retention, retain, cohort, funnel, trial, paywall, purchas, paying,
-    conversion rate, revenue, mrr, arpu, ltv, billing,
+    conversion rate, paid conversion, to paid, paid plan, paid user, premium, upgrade, revenue, mrr, arpu, ltv, billing,
     구독, 해지, 이탈, 갱신, 리텐션, 잔존, 재방문, 코호트, 퍼널, 체험, 유료, 결제, 전환, 매출, 요금제]
   tables: [family.subscriptions, family.users, family.app_events]
   instructions: |
