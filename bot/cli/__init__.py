@@ -3,6 +3,7 @@
 import argparse
 import asyncio
 import importlib
+import io
 import os
 import sys
 
@@ -42,6 +43,8 @@ def _parser() -> argparse.ArgumentParser:
 
 def main() -> None:
     arguments = _parser().parse_args()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # whatever the locale, since rows hold any script
     set_up_logging(verbose=arguments.command == "serve")
     try:
         # Each command is a module, imported only when chosen: ADK alone takes seconds to load.

@@ -1,7 +1,6 @@
 """The audit log: who did what, when and where. Entries are only ever added."""
 
 import contextlib
-import json
 from collections.abc import AsyncIterator, Mapping
 from datetime import UTC, datetime
 from typing import Literal, cast, get_args
@@ -13,6 +12,7 @@ from agents.errors import Mistake, did_you_mean
 from agents.plans import Call
 from agents.redaction import redact, redact_value
 from agents.requests import Request
+from agents.transcript import cell_text
 from bot.approval import Approval
 from bot.settings.schema import parse_duration
 from bot.store import keys
@@ -126,7 +126,8 @@ class AuditLog:
         await self._redis.xadd(keys.AUDIT, {"entry": entry.model_dump_json()})
 
     async def record_call(self, request: Request, call: Call, refusal: str | None = None) -> None:
-        detail = f"{call.tool} {json.dumps(redact_value(dict(call.arguments)), ensure_ascii=False)}"
+        masked = {name: redact_value(value, name) for name, value in call.arguments.items()}
+        detail = " ".join([call.tool, *(f"{name}={cell_text(value)}" for name, value in masked.items())])
         await self.record(
             Entry(
                 at=datetime.now(UTC),

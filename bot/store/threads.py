@@ -27,7 +27,10 @@ class Threads:
 
     async def begin_post(self, key: str) -> str | None:
         """None the first time. Later the message's timestamp, or "" if nobody knows whether it arrived."""
-        earlier = await self._redis.set(keys.posted(key), "", nx=True, get=True, ex=keys.SEEN_FOR)
+        async with self._redis.pipeline() as pipeline:
+            pipeline.get(keys.posted(key))
+            pipeline.set(keys.posted(key), "", nx=True, ex=keys.SEEN_FOR)
+            earlier, _ = await pipeline.execute()
         return cast(str | None, earlier)
 
     async def end_post(self, key: str, ts: str) -> None:
