@@ -69,8 +69,9 @@ def _describe(tables: Sequence[TableSchema]) -> list[str]:
         nonlocal room
         left_out = 0
         for index, text in enumerate(texts):
-            if (extra := len(text) - len(sections[index])) <= room:
-                sections[index], room = text, room - extra
+            section = f"{text}\n\n"
+            if (extra := len(section) - len(sections[index])) <= room:
+                sections[index], room = section, room - extra
             else:
                 left_out += 1
         return left_out
@@ -86,7 +87,7 @@ def _describe(tables: Sequence[TableSchema]) -> list[str]:
         )
     if unnamed:
         notes.append(f"{unnamed:,} of them are not even named. If none here fits, ask which table is meant.")
-    return [*filter(None, sections), *notes]
+    return [*(section.strip() for section in sections if section), *notes]
 
 
 def _table(table: TableSchema) -> str:

@@ -1,4 +1,7 @@
 import asyncio
+import contextlib
+import gc
+import sys
 
 import pytest
 import sqlglot
@@ -94,3 +97,38 @@ async def test_concurrent_queries_share_one_load_and_get_their_own_rows(empty):
     assert loads == []
     results = await asyncio.gather(*(run(warehouse, f"SELECT {n}") for n in range(20)))
     assert (results, len(loads)) == ([((n,),) for n in range(20)], 1)
+
+
+def numbers(thousands):
+    return check(
+        f"""SELECT a * 1000 + b FROM UNNEST(GENERATE_ARRAY(0, {thousands - 1})) AS a,
+        UNNEST(GENERATE_ARRAY(0, 999)) AS b""",
+        None,
+    )
+
+
+async def test_a_large_result_is_counted_and_paged_in_flat_memory(empty):
+    warehouse = empty()
+    result = await warehouse.run(numbers(200), {}, max_rows=10, terms=Terms())
+    assert (len(result.rows), result.total_rows) == (10, 200_000)
+    total, blocks = 0, []
+    gc.collect()
+    async for page in warehouse.pages(numbers(200), {}, result.job):
+        total += sum(number for (number,) in page)
+        blocks.append(sys.getallocatedblocks())
+    assert total == sum(range(200_000))
+    assert max(blocks) - min(blocks) < 50_000  # keeping the rows would take 400,000
+
+
+async def test_pages_left_half_read_hold_up_nothing(empty):
+    warehouse = empty()
+    readers = [warehouse.pages(numbers(99_999), {}, "") for _ in range(5)]
+    for reader in readers:
+        assert await anext(reader)
+    assert await run(warehouse, "SELECT 1") == ((1,),)
+    for reader in readers[1:]:
+        await reader.aclose()
+    await warehouse.close()
+    async with contextlib.aclosing(readers[0]) as late:
+        with pytest.raises(Unavailable):
+            await anext(late)

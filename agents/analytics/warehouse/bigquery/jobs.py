@@ -96,10 +96,12 @@ class BigQueryWarehouse:
             raise _expired() from None
 
     async def close(self) -> None:
-        for reference in list(self._unfinished):
-            self._abandon(reference)
-        if self._cancelling:
-            await asyncio.wait(self._cancelling, timeout=_CLOSING_SECONDS)
+        with contextlib.suppress(TimeoutError):
+            async with asyncio.timeout(_CLOSING_SECONDS):
+                while self._unfinished or self._cancelling:  # a job may start while others are cancelled
+                    for reference in list(self._unfinished):
+                        self._abandon(reference)
+                    await asyncio.wait(self._cancelling)
         self._session.close()
 
     async def _configure(self, query: Query, parameters: Mapping[str, Value], terms: Terms) -> QueryJobConfig:
