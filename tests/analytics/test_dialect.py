@@ -18,6 +18,24 @@ EVENING = "TIMESTAMP '2026-03-01 20:30:00+00'"
         ("DATE_ADD(DATE '2026-01-31', INTERVAL 1 MONTH)", "2026-02-28"),
         (f"DATE_TRUNC({EVENING}, MONTH)", "2026-03-01T00:00:00+00:00"),
         (r"['a_b' LIKE 'a\\_b', 'axb' LIKE 'a\\_b']", [True, False]),
+        (f"[DATE({EVENING}, '+09:00'), DATE({EVENING}, '-09:00')]", ["2026-03-02", "2026-03-01"]),
+        (f"EXTRACT(DAYOFWEEK FROM {EVENING} AT TIME ZONE 'Asia/Seoul')", 2),
+        (f"TIMESTAMP_TRUNC({EVENING}, WEEK(MONDAY), 'Asia/Seoul')", "2026-03-01T15:00:00+00:00"),
+        (f"DATETIME({EVENING}, 'America/New_York')", "2026-03-01T15:30:00"),
+        ("TIMESTAMP(DATE '2026-03-02', 'Asia/Seoul')", "2026-03-01T15:00:00+00:00"),
+        ("PARSE_TIMESTAMP('%F %H', '2026-03-02 09', 'Asia/Seoul')", "2026-03-02T00:00:00+00:00"),
+        ("CURRENT_DATE('+14:00') > CURRENT_DATE('-12:00')", True),
+        (
+            "[DATE_DIFF('2026-03-01', '2026-02-28', WEEK), DATE_DIFF('2026-03-01', '2026-02-28', ISOWEEK)]",
+            [1, 0],
+        ),
+        (f"DATE_DIFF(TIMESTAMP '2026-03-02 01:00:00', {EVENING}, DAY)", 0),
+        ("[CAST(2.5e0 AS INT64), CAST(AVG(0.5) OVER () AS INT64), SAFE_CAST('1.5' AS INT64)]", [3, 1, None]),
+        ("[CAST(1.0e0 AS STRING), CAST(NUMERIC '1.50' AS STRING), CONCAT(12.0, '%')]", ["1", "1.5", "12%"]),
+        ("[0.1 + 0.2 = 0.3, NUMERIC '0.1' + 0.2 = 0.3]", [False, True]),
+        ("[SUBSTR('abc', 0, 2), SUBSTR('abc', -5, 2), TRIM(' a\\t')]", ["ab", "ab", "a"]),
+        ("[[1, 2][SAFE_OFFSET(-1)], [1, 2][ORDINAL(2)]]", [None, 2]),
+        ("7 * 86400 * 1000000", 604_800_000_000),
         ("CAST('1.23456' AS NUMERIC)", 1.23456),
         ("(SELECT COUNTIF(x > 0) FROM UNNEST([1]) AS x WHERE FALSE)", 0),
         ("(SELECT ARRAY_AGG(x IGNORE NULLS ORDER BY x LIMIT 2) FROM UNNEST([3, NULL, 1, 2]) AS x)", [1, 2]),
@@ -30,9 +48,21 @@ async def test_an_expression_means_what_it_does_in_bigquery(rows, expression, va
     assert await rows(f"SELECT {expression}") == [[value]]
 
 
-async def test_division_by_zero_is_an_error(rows):
-    with pytest.raises(Mistake, match="SAFE_DIVIDE"):
-        await rows("SELECT 1 / 0")
+@pytest.mark.parametrize(
+    ("expression", "message"),
+    [
+        ("1 / 0", "SAFE_DIVIDE"),
+        ("[1, 2][OFFSET(2)]", "SAFE_OFFSET"),
+        ("CAST('1.5' AS INT64)", "SAFE_CAST"),
+        ("INTERVAL 1 DAY", "no INTERVAL"),
+        ("CURRENT_DATE() - DATE '2026-01-01'", "DATE_DIFF"),
+        (f"FORMAT_TIMESTAMP('%Z', {EVENING}, 'Asia/Seoul')", "format code %Z"),
+        ("1 FROM family.users FOR SYSTEM_TIME AS OF CURRENT_TIMESTAMP()", "no history"),
+    ],
+)
+async def test_what_bigquery_rejects_or_duckdb_would_get_wrong_is_an_error(rows, expression, message):
+    with pytest.raises(Mistake, match=message):
+        await rows(f"SELECT {expression}")
 
 
 @pytest.mark.parametrize(
@@ -40,6 +70,7 @@ async def test_division_by_zero_is_an_error(rows):
     [
         "(SELECT value.string_value FROM UNNEST(event_params) WHERE key = 'screen') FROM {} WHERE",
         "(SELECT p.value.string_value FROM UNNEST(e.event_params) AS p WHERE p.key = 'screen') FROM {} WHERE",
+        "(SELECT value.string_value FROM UNNEST(event_params) AS p WHERE key = 'screen') FROM {} WHERE",
         "(SELECT value.string_value FROM e.event_params WHERE key = 'screen') FROM {} WHERE",
         "p.value.string_value FROM {}, e.event_params AS p WHERE p.key = 'screen' AND",
         "value.string_value FROM {} CROSS JOIN UNNEST(event_params) WHERE key = 'screen' AND",

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from agents.analytics.catalog import Catalog, Column, TableSchema
 from agents.analytics.sql.guard import check
 from agents.errors import Mistake, Refused
 
@@ -48,6 +49,12 @@ def test_an_unlisted_table_does_not_pass_wherever_it_stands(library, place):
         "SELECT * FROM family.users FOR UPDATE",
         "SELECT 1;; SELECT 2",
         "PRAGMA version",
+        "EXPORT DATA OPTIONS (uri = 'gs://b/*.csv') AS SELECT 1",
+        "load data overwrite family.users from files (uris = ['gs://b/a.csv'])",
+        "-- tidy\nCALL family.tidy()",
+        "EXECUTE IMMEDIATE 'SELECT 1'",
+        "SELECT (SELECT 1 FROM external_query('eu.crm', 'SELECT 1')) FROM family.users",
+        "SELECT 1 FROM family.users, `acme`.`region-eu`.INFORMATION_SCHEMA.SCHEMATA",
         "ATTACH 'other.db'",
         "SELECT * FROM other.family.users",
         "SELECT * FROM Family.users",
@@ -88,12 +95,47 @@ def test_what_is_forbidden_is_refused(library, sql):
         "WITH a AS (SELECT 1), b AS (SELECT * FROM a) SELECT (SELECT COUNT(*) FROM b)",
         "SELECT word FROM family.smishing_messages AS m, m.keywords AS word",
         "SELECT (SELECT COUNT(*) FROM e.event_params) FROM family.app_events AS e",
-        "SELECT HLL_COUNT.MERGE(s), NET.IP_TO_STRING(b), SAFE.SUBSTR('a', 1), ST_AREA(g) FROM family.users",
+        "SELECT HLL_COUNT.MERGE(@s), NET.IP_TO_STRING(@b), SAFE.SUBSTR('a', 1), ST_AREA(@g)",
         "SELECT * FROM family.users WHERE signup_date > @since",
     ],
 )
 def test_a_query_that_only_reads_passes_unchanged(library, sql):
     assert check(sql, library.catalog).sql == sql
+
+
+SHARDED = Catalog(
+    tables=tuple(
+        TableSchema(project="acme", dataset="web", table=name, columns=(Column(name="page", type="STRING"),))
+        for name in ("events_*", "visits")
+    )
+)
+
+
+@pytest.mark.parametrize(
+    ("source", "table"),
+    [
+        ("`web.events_*` WHERE _TABLE_SUFFIX BETWEEN '20260101' AND '20260131'", "events_*"),
+        ("`acme.web.events_2026*` AS e WHERE e._table_suffix > '01'", "events_*"),
+        ("web.events_*", "events_*"),
+        ("web.events_20260101", "events_*"),
+        ("web.visits WHERE _PARTITIONTIME > '2026-01-01' AND _PARTITIONDATE < CURRENT_DATE()", "visits"),
+        (
+            "web.visits AS v FOR SYSTEM_TIME AS OF TIMESTAMP_SUB(CURRENT_TIMESTAMP(), INTERVAL 1 HOUR)",
+            "visits",
+        ),
+    ],
+)
+def test_shards_partitions_and_history_can_be_read(source, table):
+    query = check(f"SELECT page FROM {source}", SHARDED)
+    assert (query.repairs, [found.table for found in query.tables]) == ((), [table])
+
+
+@pytest.mark.parametrize(
+    "name", ["*", "event*", "events*", "events_", "events_raw", "events_raw_20260101", "visits*"]
+)
+def test_a_wildcard_entry_allows_nothing_wider(name):
+    with pytest.raises(Refused):
+        check(f"SELECT 1 FROM `web.{name}`", SHARDED)
 
 
 def test_a_refusal_does_not_reveal_whether_the_table_exists(library):
@@ -117,8 +159,8 @@ def test_no_catalog_lifts_the_allow_list_and_nothing_else():
         ("SELECT role\nFROM family.users\nWHERE role = = 1", "line 3, column 14"),
         ("SELECT 1,\n  'open", "line 2, column 3"),
         ("SELECT '\ud800'", "invalid character at line 1, column 9"),
-        ("SELECT NOW()", "no function `NOW`"),
-        ("SELECT COUNT_IF(TRUE)", "Did you mean COUNTIF"),
+        ("SELECT SOON()", "no function `SOON`"),
+        ("SELECT COUNTIFF(TRUE)", "Did you mean COUNTIF"),
         ("SELECT 1 IN payroll.wages", "IN takes"),
         ("FROM family.users |> SELECT role FROM payroll.wages", "column 39 .* cannot be checked"),
         ("hello", "starts with SELECT"),
@@ -136,11 +178,14 @@ def test_a_mistake_says_where_or_what(sql, message):
         "SELECT '" + "가" * 40_000 + "'",
         "SELECT " + "(" * 5000 + "1" + ")" * 5000,
         "SELECT " + "NOT " * 5000 + "TRUE",
-        "SELECT " + "SAFE.ABS(" * 30 + "1" + ")" * 30,
+        "SELECT " + "ARRAY<" * 5000,
+        "SELECT 1" + "+1" * 5000,
+        "SELECT 1" + ",1" * 49_000,
+        "SELECT a" + ",a" * 11_000,
         "SELECT 1 FROM a" + ", a.b" * 2000,
         "FROM a" + " |> SELECT b" * 3000,
     ],
-    ids=["long", "brackets", "operators", "backtracking", "tables", "pipes"],
+    ids=["long", "brackets", "operators", "types", "chain", "words", "names", "tables", "pipes"],
 )
 def test_an_absurd_query_is_refused(sql):
     with pytest.raises(Refused, match=r"100 kB|too deeply|more than"):

@@ -5,19 +5,21 @@ import re
 from collections.abc import Iterator, Sequence
 
 from sqlglot import exp
-from sqlglot.dialects.bigquery import BigQuery
 from sqlglot.tokenizer_core import Token, TokenType
 
+from agents.analytics.sql.parser import called
 from agents.errors import Mistake, Refused
 
-_BUILT_IN = frozenset(
+AGGREGATES = frozenset(
+    """ANY_VALUE APPROX_COUNT_DISTINCT APPROX_QUANTILES APPROX_TOP_COUNT APPROX_TOP_SUM ARRAY_AGG
+    ARRAY_CONCAT_AGG AVG BIT_AND BIT_OR BIT_XOR CORR COUNT COUNTIF COVAR_POP COVAR_SAMP LOGICAL_AND LOGICAL_OR
+    MAX MAX_BY MIN MIN_BY STDDEV STDDEV_POP STDDEV_SAMP STRING_AGG SUM VARIANCE VAR_POP VAR_SAMP
+    """.split()  # noqa: SIM905
+)
+_BUILT_IN = AGGREGATES | frozenset(
     """
-    ANY_VALUE APPROX_COUNT_DISTINCT APPROX_QUANTILES APPROX_TOP_COUNT APPROX_TOP_SUM ARRAY_AGG
-    ARRAY_CONCAT_AGG AVG BIT_AND BIT_OR BIT_XOR CORR COUNT COUNTIF COVAR_POP COVAR_SAMP GROUPING LOGICAL_AND
-    LOGICAL_OR MAX MAX_BY MIN MIN_BY STDDEV STDDEV_POP STDDEV_SAMP STRING_AGG SUM VARIANCE VAR_POP VAR_SAMP
-
     CUME_DIST DENSE_RANK FIRST_VALUE LAG LAST_VALUE LEAD NTH_VALUE NTILE PERCENTILE_CONT PERCENTILE_DISC
-    PERCENT_RANK RANK ROW_NUMBER CLASSIFIER FIRST LAST MATCH_NUMBER MATCH_ROW_NUMBER NEXT PREV
+    PERCENT_RANK RANK ROW_NUMBER CLASSIFIER GROUPING FIRST LAST MATCH_NUMBER MATCH_ROW_NUMBER NEXT PREV
 
     ARRAY ARRAY_CONCAT ARRAY_FILTER ARRAY_FIRST ARRAY_INCLUDES ARRAY_INCLUDES_ALL ARRAY_INCLUDES_ANY
     ARRAY_IS_DISTINCT ARRAY_LAST ARRAY_LENGTH ARRAY_REVERSE ARRAY_SLICE ARRAY_TO_STRING ARRAY_TRANSFORM
@@ -66,6 +68,28 @@ _REACHES_OUTSIDE = re.compile(
     r"(?:CURRENT|DUCKDB|EXTERNAL|PG|PRAGMA|READ|TXID|WRITE)_\w+|GET(?:ENV|VARIABLE)|(?:NEXT|CURR)VAL|VERSION|GLOB"
     r"|QUERY\w*|SLEEP\w*|STATS|JSON_\w*SERIALIZE\w*"
 )
+_PERCENTILES = (
+    "Use PERCENTILE_CONT(x, 0.5) OVER (…), or APPROX_QUANTILES(x, 100)[OFFSET(50)] for an estimate."
+)
+_INSTEAD = {
+    "ADD_MONTHS": "Use DATE_ADD(date, INTERVAL n MONTH).",
+    "AGE": "Use DATE_DIFF(later, earlier, part) or TIMESTAMP_DIFF.",
+    "APPROX_PERCENTILE": _PERCENTILES,
+    "CONVERT": "Use CAST(x AS type), or FORMAT_TIMESTAMP for a style.",
+    "CONVERT_TZ": "Use DATETIME(timestamp, zone).",
+    "DATE_FORMAT": "Use FORMAT_DATE or FORMAT_TIMESTAMP(format, value), with codes such as %Y-%m-%d.",
+    "DATEADD": "Use DATE_ADD or TIMESTAMP_ADD(value, INTERVAL n part).",
+    "DATEDIFF": "Use DATE_DIFF(later, earlier, part), which counts boundaries, or TIMESTAMP_DIFF.",
+    "EXPLODE": "Join the array: FROM t, UNNEST(array) AS item.",
+    "GENERATE_SERIES": "Use UNNEST(GENERATE_ARRAY(…)) or UNNEST(GENERATE_DATE_ARRAY(…)).",
+    "GROUP_CONCAT": "Use STRING_AGG(x, separator ORDER BY …).",
+    "MEDIAN": _PERCENTILES,
+    "MODE": "Use APPROX_TOP_COUNT(x, 1), or count and order.",
+    "REGEXP_LIKE": "Use REGEXP_CONTAINS, with ^ and $ if the whole text has to match.",
+    "TIMESTAMPDIFF": "Use TIMESTAMP_DIFF(later, earlier, part), or DATE_DIFF for months and years.",
+    "TO_CHAR": "Use FORMAT_DATE or FORMAT_TIMESTAMP('%Y-%m-%d', value), or FORMAT for a number.",
+    "TO_DATE": "Use PARSE_DATE('%Y-%m-%d', text) or DATE(timestamp).",
+}
 
 
 def check_qualified_calls(tokens: Sequence[Token]) -> None:
@@ -79,18 +103,18 @@ def check_qualified_calls(tokens: Sequence[Token]) -> None:
             )
 
 
-def check_call(call: exp.Expr) -> None:
-    """Goes by the name as it was written. A node with none is not a call, or is syntax such as CAST."""
-    written = call.meta.get(BigQuery.ORIGINAL_NAME_META_KEY or "", "")
-    name = (written or (call.name if isinstance(call, exp.Anonymous) else "")).upper()
-    if not name or _is_built_in(name):
-        return
-    if isinstance(call.parent, exp.NetFunc) or _is_built_in(f"{_prefix(call)}.{name}"):
-        return
-    if _REACHES_OUTSIDE.fullmatch(name):
+def check_reach(call: exp.Expr) -> None:
+    if (name := called(call)) and _REACHES_OUTSIDE.fullmatch(name) and not _is_built_in(name):
         raise Refused(f"`{name[:100]}` cannot run here: it reaches outside the warehouse's tables.")
-    near = difflib.get_close_matches(name, _BUILT_IN, n=1, cutoff=0.8)
-    advice = f"Did you mean {near[0]}?" if near else "Use one of its built-in functions."
+
+
+def check_call(call: exp.Expr) -> None:
+    name = called(call)
+    if not name or _is_built_in(name) or _is_built_in(f"{prefix(call)}.{name}"):
+        return
+    if not (advice := _INSTEAD.get(name)):
+        near = difflib.get_close_matches(name[:100], _BUILT_IN, n=1, cutoff=0.8)
+        advice = f"Did you mean {near[0]}?" if near else "Use one of its built-in functions."
     raise Mistake(f"BigQuery has no function `{name[:100]}`. {advice}")
 
 
@@ -98,8 +122,10 @@ def _is_built_in(name: str) -> bool:
     return name in _BUILT_IN or _FAMILIES.fullmatch(name) is not None
 
 
-def _prefix(call: exp.Expr) -> str:
-    return call.parent.this.name.upper() if isinstance(call.parent, exp.Dot) else ""
+def prefix(call: exp.Expr) -> str:
+    """The SAFE of SAFE.LOG(), or the NET of NET.HOST()."""
+    dotted = isinstance(call.parent, exp.Dot) and call.arg_key == "expression"
+    return call.parent.this.name.upper() if call.parent and dotted else ""
 
 
 def _qualified_calls(tokens: Sequence[Token]) -> Iterator[str]:

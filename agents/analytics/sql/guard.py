@@ -5,13 +5,20 @@ from dataclasses import dataclass
 from sqlglot import exp
 
 from agents.analytics.catalog import Catalog, TableSchema
-from agents.analytics.sql.functions import check_call, check_qualified_calls
+from agents.analytics.sql import repairs
+from agents.analytics.sql.functions import check_call, check_qualified_calls, check_reach
 from agents.analytics.sql.messages import unfenced
-from agents.analytics.sql.parser import READ_ONLY, parse, tokenize
-from agents.analytics.sql.scope import names_a_cte, names_an_array
+from agents.analytics.sql.mistakes import check_meaning
+from agents.analytics.sql.parser import READ_ONLY, TOO_COMPLEX, check_size, parse, split, tokenize
+from agents.analytics.sql.reading import Reading
+from agents.analytics.sql.repairs.edits import Repair, apply
+from agents.analytics.sql.scope import find_table, names_a_cte, names_an_array
+from agents.analytics.sql.words import Word
 from agents.errors import Mistake, Refused, did_you_mean
 
 MAX_SOURCES = 1000
+_MAX_ROUNDS = 20
+_MAX_WORDS_READ = 20_000
 _WRITES = (exp.DML, exp.DDL, exp.Drop, exp.Alter, exp.Command, exp.Set, exp.Into, exp.Lock, exp.NextValueFor)
 _TABLE_FUNCTION = (
     "Table functions cannot run here, since they hide what they read. Query the tables themselves."
@@ -23,9 +30,12 @@ class Query:
     """A query that has passed the guard. A warehouse takes nothing else."""
 
     sql: str
-    """As it was written, less any Markdown fence."""
+    """As it was written, less any Markdown fence, and with `repairs` made."""
     tree: exp.Query
-    """In it, each of `tables` has its full name, and each array in a FROM clause its UNNEST."""
+    """In it, each of `tables` has its full name, and each array in a FROM clause its UNNEST.
+
+    A call is an `exp.Anonymous`, with its name and arguments as written.
+    """
     tables: tuple[TableSchema, ...]
     parameters: frozenset[str]
     """In lower case."""
@@ -34,11 +44,37 @@ class Query:
 
 
 def check(text: str, catalog: Catalog | None) -> Query:
-    """Raises `Refused` for what is forbidden and `Mistake` for what cannot be read.
+    """Raises `Refused` for what is forbidden, and `Mistake` for what is wrong and has no one repair.
 
     With no catalog, any table may be read. A long query takes a while: keep this off the event loop.
     """
-    sql = unfenced(text)
+    check_size(text)
+    try:
+        return _repaired(unfenced(text), catalog)
+    except RecursionError:
+        raise Refused(TOO_COMPLEX) from None
+
+
+def _repaired(sql: str, catalog: Catalog | None) -> Query:
+    """Each repair is followed by a fresh start, so the text that is returned has passed every check."""
+    notes: list[str] = []
+    words_read = 0
+    for _ in range(_MAX_ROUNDS):
+        words = split(sql)
+        found = repairs.of_text(sql, words, catalog)
+        if not found:
+            reading, found = _read(sql, words, catalog)
+            found += repairs.of_tree(reading)
+            if not found:
+                return _accepted(reading, notes)
+        sql, made = apply(sql, found)
+        notes += made
+        if (words_read := words_read + len(words)) > _MAX_WORDS_READ:
+            break
+    raise Mistake(f"The query has too many mistakes to repair. The first: {notes[0]}.")
+
+
+def _read(sql: str, words: list[Word], catalog: Catalog | None) -> tuple[Reading, list[Repair]]:
     tokens = tokenize(sql)
     check_qualified_calls(tokens)
     tree = parse(sql, tokens)
@@ -48,17 +84,31 @@ def check(text: str, catalog: Catalog | None) -> Query:
     if not isinstance(tree, exp.Query):
         raise Mistake("Syntax error at line 1, column 1: a query starts with SELECT, WITH or FROM.")
     sources = [node for node in nodes if isinstance(node, exp.Table)]
-    if len(sources) > MAX_SOURCES:
-        raise Refused(f"The query names tables more than {MAX_SOURCES} times. Split it up.")
-    tables = [_resolve(node, catalog) for node in sources]
+    if len(sources) + sum(isinstance(node, exp.Unnest) for node in nodes) > MAX_SOURCES:
+        raise Refused(f"The query names tables and arrays more than {MAX_SOURCES} times. Split it up.")
+    tables = [(node, table) for node in sources if (table := _resolve(node, catalog))]
+    found = [repair for node, table in tables if (repair := repairs.of_table(node, table))]
+    for source, table in tables:
+        source.set("catalog", exp.to_identifier(table.project))
+        source.set("db", exp.to_identifier(table.dataset))
     for node in nodes:
         _check_node(node)
+        check_reach(node)
+    return Reading(sql, words, tree, [table for _, table in tables]), found
+
+
+def _accepted(reading: Reading, notes: list[str]) -> Query:
+    for node in reading.nodes:
         check_call(node)
+        if isinstance(node, exp.In) and node.args.get("field"):
+            raise Mistake("IN takes a list in parentheses, a subquery or UNNEST(array).")
+    check_meaning(reading)
     return Query(
-        sql=sql,
-        tree=tree,
-        tables=tuple({table.name: table for table in tables if table}.values()),
-        parameters=frozenset(node.name.lower() for node in nodes if isinstance(node, exp.Parameter)),
+        sql=reading.sql,
+        tree=reading.tree,
+        tables=reading.names.catalog.tables,
+        parameters=frozenset(n.name.lower() for n in reading.nodes if isinstance(n, exp.Parameter)),
+        repairs=tuple(dict.fromkeys(notes)),
     )
 
 
@@ -73,14 +123,10 @@ def _resolve(node: exp.Table, catalog: Catalog | None) -> TableSchema | None:
     if catalog is None:
         return None
     name = ".".join(part.name for part in node.parts)
-    if (table := catalog.find(name)) is None:
+    if (table := find_table(catalog, name)) is None:
         # Judged by the catalog alone, so the answer does not reveal whether the table exists.
-        known = [table.name for table in catalog.tables]
-        raise Refused(
-            f"`{name[:100]}` is not among the tables that may be read here. {did_you_mean(name, known)}"
-        )
-    for key, part in (("catalog", table.project), ("db", table.dataset), ("this", table.table)):
-        node.set(key, exp.to_identifier(part))
+        advice = did_you_mean(name[:100], (table.name for table in catalog.tables))
+        raise Refused(f"`{name[:100]}` is not among the tables that may be read here. {advice}")
     return table
 
 
@@ -99,7 +145,5 @@ def _check_node(node: exp.Expr) -> None:
         raise Refused("System variables (@@name) cannot be read here.")
     elif isinstance(node, exp.Placeholder):
         raise Mistake("Write a parameter as @name, or write its value in the query.")
-    elif isinstance(node, exp.In) and node.args.get("field"):
-        raise Mistake("IN takes a list in parentheses, a subquery or UNNEST(array).")
     elif isinstance(node, exp.Select) and not node.expressions:
         raise Mistake("Syntax error: a SELECT has no columns.")

@@ -9,7 +9,7 @@ import re
 from agents.analytics.catalog import Catalog
 
 _FENCE = re.compile(r"```(?:(?P<tag>(?:google)?sql|bigquery)\s)?(?P<body>(?:(?!```).)*)```", re.I | re.S)
-_INLINE_CODE = re.compile(r"`([^`]*\s[^`]*)`")
+_INLINE_CODE = re.compile(r"`([^`]*)`")
 _COMMENT_OR_QUOTED = re.compile(
     r"(?P<comment>(?:--|\#)[^\n]*|/\*.*?(?:\*/|\Z))"
     r"""|(?<!\\)(?:'(?:[^'\\\n]|\\.)*'|"(?:[^"\\\n]|\\.)*"|`[^`\n]*`)""",
@@ -56,9 +56,13 @@ def unfenced(text: str) -> str:
     """The code, when the whole text is one Markdown fence or code span. Otherwise the text as it is."""
     if fence := _FENCE.fullmatch(text.strip()):
         return fence["body"].strip()
-    if span := _INLINE_CODE.fullmatch(text.strip()):
+    if (span := _INLINE_CODE.fullmatch(text.strip())) and re.search(r"\s", span[1]):
         return span[1].strip()
     return text
+
+
+def starts_as_sql(text: str) -> bool:
+    return _STATEMENT.match(" ".join(text.split())) is not None
 
 
 def as_sql(message: str, catalog: Catalog) -> str | None:

@@ -1,15 +1,33 @@
 """What a name after FROM or JOIN refers to, by GoogleSQL's rules of scope."""
 
+import re
 from collections.abc import Iterator
 
 from sqlglot import exp
 
+from agents.analytics.catalog import Catalog, TableSchema
+
 _SEES_SOURCES = ("expressions", "where", "group", "having", "qualify", "order")
 
 
+def find_table(catalog: Catalog, name: str) -> TableSchema | None:
+    """An entry `events_*` also stands for one of its days and for a narrower wildcard, `events_2026*`."""
+    if table := catalog.find(name):
+        return table
+    if not (shard := re.search(r"(?:[0-9]{8}|[0-9]{1,8}\*)\Z", name)):
+        return None
+    wider = (catalog.find(f"{name[:end]}*") for end in range(shard.start(), len(name)))
+    return next(filter(None, wider), None) if name.endswith("*") else next(wider)
+
+
 def names_a_cte(table: exp.Table) -> bool:
+    return find_cte(table) is not None
+
+
+def find_cte(table: exp.Table) -> exp.CTE | None:
     if len(table.parts) > 1:
-        return False
+        return None
+    name = table.name.lower()
     for child, parent in _ancestry(table):
         if isinstance(parent, exp.With):
             # Without RECURSIVE, a CTE sees only those before it: its own name is still a real table.
@@ -17,23 +35,29 @@ def names_a_cte(table: exp.Table) -> bool:
         else:
             ctes = parent.args.get("with_")
             visible = ctes.expressions if ctes and ctes is not child else []
-        if any(cte.alias.lower() == table.name.lower() for cte in visible):
-            return True
-    return False
+        for cte in visible:
+            if isinstance(cte, exp.CTE) and cte.alias.lower() == name:
+                return cte
+    return None
 
 
 def names_an_array(table: exp.Table) -> bool:
     """Whether it is a path such as `orders.items`, where `orders` is an earlier or an outer source."""
     if len(table.parts) < 2 or table.meta.get("quoted_table"):
         return False
-    return table.parts[0].name.lower() in map(_alias, _visible_sources(table))
+    return table.parts[0].name.lower() in map(alias_of, _visible_sources(table))
+
+
+def sources_of(select: exp.Expr) -> list[exp.Expr]:
+    first = select.args.get("from_")
+    return [first.this, *(join.this for join in select.args.get("joins") or ())] if first else []
 
 
 def _visible_sources(table: exp.Table) -> Iterator[exp.Expr]:
     below: exp.Expr = table
     for child, parent in _ancestry(table):
-        if isinstance(parent, exp.Select) and (first := parent.args.get("from_")):
-            sources = [first.this, *(join.this for join in parent.args.get("joins") or ())]
+        if isinstance(parent, exp.Select):
+            sources = sources_of(parent)
             if child.arg_key in _SEES_SOURCES:
                 yield from sources
             elif isinstance(child, exp.Join) and below.arg_key == "on":
@@ -43,7 +67,7 @@ def _visible_sources(table: exp.Table) -> Iterator[exp.Expr]:
         below = child
 
 
-def _alias(source: exp.Expr) -> str:
+def alias_of(source: exp.Expr) -> str:
     if isinstance(source, exp.Unnest):
         return "".join(source.alias_column_names[:1]).lower()
     # A pivot replaces its input, and with it the input's name.

@@ -1,6 +1,6 @@
 """BigQuery's tables and queries as DuckDB SQL."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import count
 
 from sqlglot import exp
@@ -9,8 +9,10 @@ from sqlglot.generators.duckdb import DuckDBGenerator
 
 from agents.analytics.catalog import Catalog, Column
 from agents.analytics.sql.guard import Query
+from agents.analytics.sql.names import Names
 from agents.analytics.sql.parser import MAX_BYTES, TOO_COMPLEX
-from agents.analytics.warehouse.duckdb_rules import NUMERIC, adapt
+from agents.analytics.warehouse import duckdb_dates, duckdb_values
+from agents.analytics.warehouse.duckdb_rules import NUMERIC, adapt, prepare
 from agents.errors import Mistake, Refused
 
 _MAX_JOINS = 50
@@ -49,11 +51,13 @@ def translate(query: Query) -> str:
         if field.repeated and field.fields
     }
     try:
+        prepare(tree, Names(list(tree.walk()), query.tables))
         _name_columns(tree)
         nodes = list(tree.walk())
         for node in reversed(nodes):  # children first, so that a rule sees finished arguments
             _rename(node)
-            adapt(node)
+            if not _own_rule(node):
+                adapt(node)
             if _spreads_fields(node, struct_arrays):
                 node.set("explode_array", True)
                 node.set("alias", None)
@@ -62,6 +66,14 @@ def translate(query: Query) -> str:
         raise Refused(TOO_COMPLEX) from None
     except SqlglotError as error:
         raise Mistake(f"this warehouse cannot run that as written: {error}") from None
+    except (AttributeError, LookupError, TypeError, ValueError):
+        raise Mistake("a function has the wrong arguments for this warehouse; check their number") from None
+
+
+def _own_rule(node: exp.Expr) -> Callable[..., str] | None:
+    """A rule that writes the SQL for a call itself, given a writer and the arguments."""
+    name = node.name.upper() if isinstance(node, exp.Anonymous) else ""
+    return duckdb_dates.CALLS.get(name) or duckdb_values.CALLS.get(name)
 
 
 def _name_columns(tree: exp.Query) -> None:
@@ -73,7 +85,9 @@ def _name_columns(tree: exp.Query) -> None:
 
 
 def _has_name(item: exp.Expr) -> bool:
-    return bool(item.alias) or isinstance(item.unnest(), exp.Column | exp.Dot)
+    inner = item.unnest()
+    field = isinstance(inner, exp.Dot) and not isinstance(inner.expression, exp.Func)
+    return bool(item.alias) or isinstance(inner, exp.Column) or field
 
 
 def _rename(node: exp.Expr) -> None:
@@ -99,7 +113,7 @@ def _spreads_fields(node: exp.Expr, struct_arrays: set[str]) -> bool:
         return False
     if isinstance(array, exp.Array):
         return any(isinstance(item, exp.Struct) for item in array.expressions)
-    return array.name.lower() in struct_arrays
+    return bool(node.meta_get("structs")) or array.name.lower() in struct_arrays
 
 
 class _Writer(DuckDBGenerator):
@@ -113,7 +127,20 @@ class _Writer(DuckDBGenerator):
 
     def sql(self, expression: str | exp.Expr | None, key: str | None = None, comment: bool = True) -> str:
         self._steps_left -= 1
-        text = super().sql(expression, key, comment)
-        if self._steps_left < 0 or len(text) > 20 * MAX_BYTES:
+        text = (None if key else self._own(expression)) or super().sql(expression, key, comment)
+        if self._steps_left < 0 or len(text) > 5 * MAX_BYTES:
             raise Refused(TOO_COMPLEX)
         return text
+
+    def _own(self, node: str | exp.Expr | None) -> str | None:
+        if isinstance(node, exp.Anonymous) and (rule := _own_rule(node)):
+            return rule(self.sql, *node.expressions)
+        if isinstance(node, exp.Extract):
+            return duckdb_dates.extract(self.sql, node)
+        if isinstance(node, exp.Cast) and node.meta_get("called"):
+            return duckdb_values.cast(self.sql, node)
+        if isinstance(node, exp.DPipe) and "STRING" in (part.meta_get("type") for part in node.flatten()):
+            return duckdb_values.concat(self.sql, *node.flatten(unnest=False))
+        if isinstance(node, exp.Bracket) and node.meta_get("indexes"):
+            return duckdb_values.element(self.sql, node)
+        return None

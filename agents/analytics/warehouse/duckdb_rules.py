@@ -1,23 +1,93 @@
-"""Where sqlglot's DuckDB SQL would mean something other than the BigQuery SQL that it came from."""
+"""Turns the guard's tree into one from which sqlglot writes DuckDB SQL of the same meaning."""
 
+import inspect
 from collections.abc import Callable
 from typing import Any
 
 from sqlglot import exp
+from sqlglot.dialects.bigquery import BigQuery
+from sqlglot.parsers.bigquery import BigQueryParser
 
-from agents.analytics.sql.parser import TOO_COMPLEX
-from agents.errors import Mistake, Refused
+from agents.analytics.sql.functions import prefix
+from agents.analytics.sql.names import Names
+from agents.analytics.sql.parser import called
+from agents.analytics.sql.types import MOMENTS, spelled
+from agents.errors import Mistake
 
 NUMERIC = "DECIMAL(38, 9)"
-_ABOVE_DAY = ("WEEK", "ISOWEEK", "MONTH", "QUARTER", "YEAR", "ISOYEAR")
-_WEEK_FORMATS = {"SUNDAY": "%U", "MONDAY": "%W"}
 _HOST = r"^\s*(?:[a-zA-Z][a-zA-Z0-9+.-]*://|//)?(?:[^/?#@]*@)?(\[[^\]]*\]|[^/?#:\s]*)"
+_MODIFIERS = (exp.Distinct, exp.Limit, exp.Order)
+_NO_INTERVALS = "this warehouse has no INTERVAL as a value; count with DATE_DIFF or TIMESTAMP_DIFF"
+
+
+def prepare(tree: exp.Query, names: Names) -> None:
+    """Notes what the later rules need to know of types, which is lost as the tree changes."""
+    nodes = list(tree.walk())
+    for node in reversed(nodes):
+        if kind := spelled(names.type_of(node)):
+            node.meta["type"] = kind
+        if isinstance(node, exp.Unnest) and node.expressions:
+            array = node.expressions[0]
+            node.meta["structs"] = bool(names.type_of(array).fields) or bool(array.find(exp.Struct))
+        elif isinstance(node, exp.Bracket):
+            node.meta["indexes"] = not node.expressions[0].is_string
+        elif isinstance(node, exp.Sub) and spelled(names.type_of(node.right)) in MOMENTS:
+            raise Mistake(_NO_INTERVALS)
+        elif isinstance(node, exp.Version):
+            raise Mistake("this warehouse keeps no history for FOR SYSTEM_TIME AS OF")
+    if any(
+        item.meta_get("type") == "INTERVAL" for select in tree.find_all(exp.Select) for item in select.selects
+    ):
+        raise Mistake(_NO_INTERVALS)
+    _qualify_fields(nodes, names)
+
+
+def _qualify_fields(nodes: list[exp.Expr], names: Names) -> None:
+    """DuckDB knows the fields of an aliased UNNEST only by its alias. BigQuery knows them bare too."""
+    aliases = {
+        (id(place.query), field.name.lower()): node.alias_column_names[0]
+        for node in nodes
+        if isinstance(node, exp.Unnest) and node.alias_column_names and (place := names.place(node))
+        for field in names.type_of(node.expressions[0]).fields
+        if node.alias_column_names[0] != node.expressions[0].name
+    }
+    for node in nodes:
+        if isinstance(node, exp.Column) and node.meta_get("type") and (place := names.place(node)):
+            first = node.parts[0].name.lower()
+            alias = aliases.get((id(place.query), first))
+            renamed = place.clause != "expressions" and names.aliases(place.query).get(first, node).alias
+            if alias and not renamed and first != alias.lower() and len(node.parts) < 4:
+                node.set(("table", "db", "catalog")[len(node.parts) - 1], exp.to_identifier(alias))
 
 
 def adapt(node: exp.Expr) -> None:
     """Rewrites one node in place. Its children have been adapted already."""
+    if isinstance(node, exp.Anonymous):
+        node = _built(node)
     if rule := _RULES.get(type(node)):
         rule(node)
+
+
+def _built(call: exp.Anonymous) -> exp.Expr:
+    """The node that sqlglot has for the function, if it has one."""
+    build = BigQueryParser.FUNCTIONS.get(called(call))
+    if build is None or prefix(call) not in ("", "SAFE"):
+        return call
+    # sqlglot keeps IGNORE NULLS around the call, not around its argument.
+    inner = (part for a in call.expressions for part in a.walk(prune=lambda n: not isinstance(n, _MODIFIERS)))
+    if nulls := next((part for part in inner if isinstance(part, exp.IgnoreNulls | exp.RespectNulls)), None):
+        nulls.replace(nulls.this)
+    arguments = list(call.expressions)
+    takes_dialect = "dialect" in inspect.signature(build).parameters
+    node: exp.Expr = build(arguments, dialect=BigQuery()) if takes_dialect else build(arguments)
+    if node.error_messages(arguments):
+        raise Mistake(f"{called(call)} has the wrong number of arguments")
+    if isinstance(node, exp.Binary) and not isinstance(node, exp.Func):  # as DIV is
+        node = exp.paren(type(node)(this=exp.paren(node.this), expression=exp.paren(node.expression)))
+    if kind := call.meta_get("type"):
+        node.meta["type"] = kind
+    call.replace(type(nulls)(this=node) if nulls else node)
+    return node
 
 
 def _call(name: str, *arguments: exp.Expr) -> exp.Expr:
@@ -29,55 +99,36 @@ def _wrap(node: exp.Expr, wrapper: Callable[[exp.Expr], exp.Expr]) -> None:
     place.replace(wrapper(node))
 
 
-def _keep_type(node: exp.Expr) -> None:
-    """DuckDB's date arithmetic gives a timestamp, where BigQuery's keeps the type of its argument."""
-    if node.this.is_string:
-        node.set("this", exp.cast(node.this, exp.DType.DATE))
-    if sum(1 for _ in node.this.walk()) > 2000:  # each level of nesting doubles it
-        raise Refused(TOO_COMPLEX)
-    _wrap(node, lambda inner: _call("cast_to_type", inner, node.this.copy()))
-
-
-def _from_epoch(node: exp.UnixToTime) -> None:
-    _wrap(node, lambda inner: exp.cast(inner, exp.DType.TIMESTAMPTZ))
-
-
 def _numeric(node: exp.DataType) -> None:
     if node.this is exp.DType.DECIMAL and not node.expressions:
         node.replace(exp.DataType.build(NUMERIC, dialect="duckdb"))
 
 
-def _days_at_most(node: exp.Func) -> None:
-    if (unit := node.text("unit").upper()) in _ABOVE_DAY:
-        name = node.sql_name().replace("TIMESTAMP", "").strip("_")
-        raise Mistake(
-            f"TIMESTAMP_{name} does not take {unit}; use DATE_{name} on DATE(...), or count in days"
-        )
+def _float(node: exp.Literal) -> None:
+    """In BigQuery 0.1 is a FLOAT64, unless it meets a NUMERIC. In DuckDB it is exact."""
+    if node.is_string or "." not in node.name or "e" in node.name.lower() or not node.parent:
+        return
+    nearby = (node.parent, *node.parent.iter_expressions())
+    if not any(other.meta_get("type") == "NUMERIC" for other in nearby):
+        node.set("this", f"{node.name}e0")
 
 
-def _format_in_zone(node: exp.TimeToStr) -> None:
-    if zone := node.args.get("zone"):
-        instant = node.this.this if isinstance(node.this, exp.TsOrDsToTimestamp) else node.this
-        node.set("this", _call("timezone", zone, exp.cast(instant, exp.DType.TIMESTAMPTZ)))
-        node.set("zone", None)
+def _days(node: exp.Add | exp.Sub) -> None:
+    if (node.left.meta_get("type"), node.right.meta_get("type")) == ("DATE", "INT64"):
+        node.set("expression", exp.cast(node.right, exp.DType.INT))
 
 
-def _extract(node: exp.Extract) -> None:
-    part, value = node.this, exp.paren(node.expression, copy=False)
-    if isinstance(part, exp.WeekStart) or part.name.upper() == "WEEK":
-        first_day = part.name.upper() if isinstance(part, exp.WeekStart) else "SUNDAY"
-        if first_day not in _WEEK_FORMATS:
-            raise Mistake("this warehouse numbers only weeks that start on SUNDAY or MONDAY")
-        number = _call("strftime", value, exp.Literal.string(_WEEK_FORMATS[first_day]))
-        node.replace(exp.cast(number, exp.DType.BIGINT))
-    elif part.name.upper() == "DATE":
-        node.replace(exp.cast(value, exp.DType.DATE))
-    else:
-        node.set("expression", value)  # sqlglot rejects a bare timestamp, unaware that the zone is UTC
+def _product(node: exp.Mul) -> None:
+    """DuckDB's literals are 32 bits wide, too few for a week in microseconds."""
+    if isinstance(node.left, exp.Literal) and node.left.is_int:
+        node.set("this", exp.cast(node.left, exp.DType.BIGINT))
 
 
 def _like(node: exp.Like) -> None:
-    if not isinstance(node.expression, exp.Any | exp.All) and not isinstance(node.parent, exp.Escape):
+    if isinstance(node.expression, exp.Any | exp.All):
+        if any("\\" in text.name for text in node.expression.find_all(exp.Literal, exp.RawString)):
+            raise Mistake("this warehouse has no backslash in LIKE ANY or LIKE ALL; write each LIKE out")
+    else:
         _wrap(node, lambda inner: exp.Escape(this=inner, expression=exp.Literal.string("\\")))
 
 
@@ -94,27 +145,27 @@ def _array_agg(node: exp.ArrayAgg) -> None:
         _wrap(whole, lambda inner: _call("list_slice", inner, exp.Literal.number(1), limit.expression))
 
 
-def _host(node: exp.NetFunc) -> None:
-    if not isinstance(node.this, exp.Host):
-        raise Mistake("of the NET functions, this warehouse has only NET.HOST")
-    host = _call("regexp_extract", node.this.this, exp.Literal.string(_HOST), exp.Literal.number(1))
-    node.replace(_call("nullif", host, exp.Literal.string("")))
+def _prefixed(node: exp.Dot) -> None:
+    family, call = node.this.name.upper(), node.expression
+    if isinstance(call, exp.Identifier | exp.Star):
+        return
+    if family == "SAFE":
+        node.replace(exp.Try(this=call))
+    elif (family, called(call)) == ("NET", "HOST"):
+        host = _call("regexp_extract", call.expressions[0], exp.Literal.string(_HOST), exp.Literal.number(1))
+        node.replace(_call("nullif", host, exp.Literal.string("")))
+    else:
+        raise Mistake(f"this warehouse does not have the function `{family}.{called(call)}`")
 
 
 _RULES: dict[type[exp.Expr], Callable[[Any], object]] = {
+    exp.Add: _days,
     exp.ArrayAgg: _array_agg,
     exp.CountIf: _count_if,
     exp.DataType: _numeric,
-    exp.DateAdd: _keep_type,
-    exp.DateSub: _keep_type,
-    exp.DateTrunc: _keep_type,
-    exp.Extract: _extract,
+    exp.Dot: _prefixed,
     exp.Like: _like,
-    exp.NetFunc: _host,
-    exp.SafeFunc: lambda node: node.replace(exp.Try(this=node.this)),
-    exp.TimestampAdd: _days_at_most,
-    exp.TimestampDiff: _days_at_most,
-    exp.TimestampSub: _days_at_most,
-    exp.TimeToStr: _format_in_zone,
-    exp.UnixToTime: _from_epoch,
+    exp.Literal: _float,
+    exp.Mul: _product,
+    exp.Sub: _days,
 }

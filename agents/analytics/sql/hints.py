@@ -1,0 +1,47 @@
+"""What to say about a name that stands for nothing."""
+
+import difflib
+from collections.abc import Sequence
+
+from sqlglot import exp
+
+from agents.analytics.catalog import Column, TableSchema
+from agents.errors import Mistake
+
+
+def no_column(column: exp.Column, known: list[str], tables: Sequence[TableSchema], *, aliased: bool) -> str:
+    name = column.parts[0].name[:100]
+    if aliased:
+        return f"`{name}` is an alias, which is known only from GROUP BY onwards; repeat its expression"
+    if column.table:
+        return f"no table, alias or column `{name}` in this part of the query"
+    nested = [
+        f"{parent.name}.{child.name}"
+        for table in tables
+        for parent in table.columns
+        for child in parent.fields
+        if parent.name.lower() in known
+    ]
+    return _missing(name, [*known, *nested], "the table has" if len(tables) == 1 else "the tables have")
+
+
+def check_field(parent: Column, parent_name: str, name: str) -> None:
+    if parent.repeated:
+        raise Mistake(
+            f"`{parent_name}` is an array, so it has no field `{name[:100]}`; join UNNEST({parent_name}), "
+            f"or look in it with EXISTS (SELECT 1 FROM UNNEST({parent_name}) WHERE …)"
+        )
+    known = [child.name.lower() for child in parent.fields]
+    if known and name.lower() not in known:
+        raise Mistake(_missing(name[:100], known, f"`{parent_name}` has" if parent.name else "the table has"))
+    if parent.type == "STRING":
+        raise Mistake(f"`{parent_name}` is a STRING, with no fields; if it holds JSON, use JSON_VALUE")
+
+
+def _missing(name: str, known: list[str], subject: str) -> str:
+    known = list(filter(None, dict.fromkeys(known)))
+    near = [path for path in known if name.lower() in path][:3]
+    near = near or difflib.get_close_matches(name.lower(), known, n=2)
+    offered = near or [path for path in known if "." not in path][:15]
+    listed = f"; {subject} {', '.join(f'`{path}`' for path in offered)}" if offered else ""
+    return f"no column `{name}`{listed}"

@@ -1,0 +1,105 @@
+"""Syntax that sqlglot reads and BigQuery does not, and that has no one repair."""
+
+from itertools import pairwise
+
+from sqlglot import exp
+
+from agents.analytics.sql.parser import called, span
+from agents.analytics.sql.reading import Reading
+from agents.analytics.sql.words import NESTING, NOTHING, Word, at
+from agents.errors import Mistake
+
+_FOREIGN: dict[type[exp.Expr], str] = {
+    exp.ArrayContainsAll: "@>; use x IN UNNEST(array)",
+    exp.ArrayOverlaps: "&&; use AND, or x IN UNNEST(array)",
+    exp.Escape: "ESCAPE; in a raw string, a backslash escapes % and _",
+    exp.Fetch: "FETCH; use LIMIT",
+    exp.Glob: "GLOB; use LIKE",
+    exp.JSONBExtract: "#>; use JSON_QUERY",
+    exp.JSONExtract: "->; use JSON_QUERY",
+    exp.JSONExtractScalar: "->>; use JSON_VALUE",
+    exp.SimilarTo: "SIMILAR TO; use REGEXP_CONTAINS",
+    exp.Slice: "slices; use ARRAY_SLICE",
+    exp.Values: "VALUES in a query; use UNNEST([STRUCT(…), …])",
+    exp.WithinGroup: "WITHIN GROUP; use PERCENTILE_CONT(x, 0.5) OVER (…), or ORDER BY inside STRING_AGG",
+}
+_ARGUMENTS = {
+    **dict.fromkeys(
+        ("ABS", "ARRAY_LENGTH", "AVG", "COUNT", "COUNTIF", "LENGTH", "LOWER", "MAX", "MIN", "SUM"), 1
+    ),
+    **dict.fromkeys(("DIV", "IFNULL", "MOD", "NULLIF", "REGEXP_CONTAINS", "SAFE_DIVIDE", "STRPOS"), 2),
+    **dict.fromkeys(("REGEXP_REPLACE", "REPLACE"), 3),
+}
+
+
+def check_syntax(node: exp.Expr, query: Reading) -> None:
+    lacks = _FOREIGN.get(type(node))
+    if isinstance(node, exp.Distinct) and node.args.get("on"):
+        lacks = "DISTINCT ON; use QUALIFY ROW_NUMBER() OVER (PARTITION BY … ORDER BY …) = 1"
+    elif isinstance(node, exp.AtTimeZone) and not isinstance(node.parent, exp.Extract | exp.Cast):
+        lacks = "AT TIME ZONE outside EXTRACT; use DATETIME(timestamp, zone)"
+    elif isinstance(node, exp.Offset) and node.parent and not node.parent.args.get("limit"):
+        lacks = "OFFSET without LIMIT"
+    elif called(node) == "UNNEST" and not isinstance(node.parent, exp.Any | exp.All):
+        lacks = "UNNEST in a select list; join it: FROM t, UNNEST(array) AS item"
+    elif isinstance(node, exp.TableAlias) and node.columns and not isinstance(node.parent, exp.Unnest):
+        lacks = "list of columns after a table's name; name them with AS in its SELECT"
+    elif isinstance(node, exp.Join) and _lacks_condition(node, query):
+        lacks = "JOIN without ON or USING; for every pair of rows, write CROSS JOIN"
+    if lacks:
+        raise Mistake(f"BigQuery has no {lacks}")
+
+
+def _lacks_condition(join: exp.Join, query: Reading) -> bool:
+    """Read from the words, because sqlglot calls such a join a cross join."""
+    place = span(join.this) if isinstance(join.this, exp.Table) else None
+    if not place or join.args.get("on") or join.args.get("using"):
+        return False
+    index = query.index(place[0])
+    nested = join.this.args.get("joins")
+    return (
+        not nested and at(query.words, index - 1).key == "JOIN" and at(query.words, index - 2).key != "CROSS"
+    )
+
+
+def check_set_operators(words: list[Word]) -> None:
+    """Read from the words, because sqlglot gives them an order."""
+    levels: list[set[tuple[str, str]]] = [set()]
+    for word, after in pairwise(words):
+        if word.text == "(":
+            levels.append(set())
+        elif word.text == ")" and len(levels) > 1:
+            levels.pop()
+        elif word.key in ("UNION", "INTERSECT", "EXCEPT") and after.key in ("ALL", "DISTINCT"):
+            levels[-1].add((word.key, after.key))
+            if len(levels[-1]) > 1:
+                raise Mistake("Different set operators need parentheses, to say which comes first.")
+
+
+def check_punctuation(words: list[Word]) -> None:
+    """sqlglot passes over an item that is missing from a list, and some brackets that are never closed."""
+    if sum(NESTING.get(word.text, 0) for word in words):
+        raise Mistake("Syntax error: a bracket is not closed. Is the query cut off?")
+    selecting = True
+    for before, word, after in zip([NOTHING, *words], words, [*words[1:], NOTHING], strict=False):
+        selecting = word.key == "SELECT" or (selecting and word.key not in ("FROM", "BY"))
+        empty = word.key in (",", "(", "BY", "SELECT") and after.key == ","
+        dangling = (
+            word.key == "," and after.key in ("", ";", "WHERE", "GROUP", "ORDER", "LIMIT") and not selecting
+        )
+        cut = word.key in ("AS", "BY", "ON") and after.key in ("", ";", "FROM") and before.key != "."
+        if empty or dangling or cut or (before.key, word.key, after.key) == ("IN", "(", ")"):
+            raise Mistake(f"Syntax error: something is missing after `{before.text[:40]} {word.text}`.")
+        if word.text == "{" and after.kind == "name" and not any(w.key == "MATCH_RECOGNIZE" for w in words):
+            raise Mistake(f"`{{{after.text[:40]}}}` is a placeholder. Write its value in the query.")
+
+
+def check_arguments(call: exp.Anonymous) -> None:
+    name, given = called(call), call.expressions
+    if any(isinstance(argument, exp.Alias) for argument in given):
+        raise Mistake(f"Syntax error: an argument of {name} cannot have an alias.")
+    count = (
+        len(given[0].expressions) if len(given) == 1 and isinstance(given[0], exp.Distinct) else len(given)
+    )
+    if _ARGUMENTS.get(name, count) != count:
+        raise Mistake(f"{name} takes {_ARGUMENTS[name]} argument{'s' * (_ARGUMENTS[name] > 1)}, not {count}")
