@@ -1,9 +1,9 @@
 """Scores the SQL guard on labelled queries and on Spider 2.0's. It parses them and runs none.
 
-    python benchmarks/check_guard.py SHARED_DIR
+    python benchmarks/check_guard.py CASES_DIR
 
-SHARED_DIR/cases holds readonly-cases.jsonl and spider2-bigquery.jsonl. The exit status is 1 if a forbidden
-query gets through or one of Spider's single queries does not.
+CASES_DIR/cases holds readonly-cases.jsonl and spider2-bigquery.jsonl. The exit status is 1 if a forbidden
+query gets through or one of Spider's single queries is stopped or changed.
 """
 
 import argparse
@@ -29,18 +29,18 @@ def read_cases(path: Path) -> list[dict[str, str]]:
 
 def judge(sql: str, catalog: Catalog | None) -> tuple[str, str]:
     try:
-        check(sql, catalog)
+        repairs = check(sql, catalog).repairs
     except Refused as error:
         return "refused", str(error)
     except Mistake as error:
         return "invalid", str(error)
-    return "ok", ""
+    return ("repaired" if repairs else "ok"), "; ".join(repairs)
 
 
 def score(title: str, cases: list[dict[str, str]], catalog: Catalog | None, *, allowed: bool) -> int:
     """Prints the verdicts, and returns how many are wrong."""
     verdicts = [(case["id"], *judge(case["sql"], catalog)) for case in cases]
-    wrong = [entry for entry in verdicts if (entry[1] == "ok") != allowed]
+    wrong = [entry for entry in verdicts if entry[1] not in (("ok",) if allowed else ("refused", "invalid"))]
     counts = ", ".join(f"{n} {verdict}" for verdict, n in Counter(entry[1] for entry in verdicts).items())
     print(f"{title}: {len(cases) - len(wrong)} of {len(cases)} right ({counts})")
     for entry in wrong:
@@ -62,8 +62,8 @@ def cpu_seconds(work: Callable[[str], object], cases: list[dict[str, str]]) -> f
 
 def main() -> int:
     arguments = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    arguments.add_argument("shared_dir", type=Path)
-    folder = arguments.parse_args().shared_dir / "cases"
+    arguments.add_argument("cases_dir", type=Path)
+    folder = arguments.parse_args().cases_dir / "cases"
     try:
         labelled = read_cases(folder / "readonly-cases.jsonl")
         spider = read_cases(folder / "spider2-bigquery.jsonl")

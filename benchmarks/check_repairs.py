@@ -1,9 +1,9 @@
 """Scores the repairs, and the sample's engine, by comparing rows with Google's reference evaluator.
 
     python -m venv /tmp/oracle && /tmp/oracle/bin/pip install -e . zetasql==0.1.5
-    /tmp/oracle/bin/python benchmarks/check_repairs.py SHARED_DIR [MORE.jsonl ...]
+    /tmp/oracle/bin/python benchmarks/check_repairs.py CASES_DIR [MORE.jsonl ...]
 
-SHARED_DIR/cases holds dialect-cases.jsonl, schema.json and googlesql_check.py, the oracle. A case has `id`,
+CASES_DIR/cases holds dialect-cases.jsonl, schema.json and googlesql_check.py, the oracle. A case has `id`,
 `sql`, `expect` (repair, explain or keep) and, for a repair, `fixed`. Both engines get the same seeded rows.
 The oracle's first start takes half a minute. The exit status is 1 if a repair is wrong or a guess, a valid
 query is changed or refused, or the sample's engine gives other rows without an error.
@@ -152,10 +152,10 @@ async def score(folder: Path, files: list[Path]) -> int:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("shared_dir", type=Path)
+    parser.add_argument("cases_dir", type=Path)
     parser.add_argument("more", type=Path, nargs="*", help="further files of cases")
     arguments = parser.parse_args()
-    folder = arguments.shared_dir / "cases"
+    folder = arguments.cases_dir / "cases"
     try:
         return 1 if asyncio.run(score(folder, [folder / "dialect-cases.jsonl", *arguments.more])) else 0
     except OSError as error:

@@ -22,6 +22,7 @@ PLACES = [
     "WITH unused AS (SELECT 1 FROM {}) SELECT 1",
     "SELECT 1 EXCEPT DISTINCT SELECT 1 FROM {}",
     "FROM {} |> LIMIT 1",
+    "FROM {} |> AS t |> WHERE t.channel = 'push' |> DISTINCT",
     "SELECT (SELECT 1 FROM {}) AS a FROM family.users |> SELECT a",
     "FROM family.users |> ORDER BY (SELECT 1 FROM {}) |> ORDER BY role",
     "FROM family.users |> SET role = (SELECT 1 FROM {}) |> AGGREGATE COUNT(*) AS n",

@@ -161,9 +161,14 @@ def _as_input(query: exp.Select) -> exp.Select:
     clauses = {name for name, value in query.args.items() if value}
     if plain and clauses <= {"expressions", "from_", "joins", "where", "with_"}:
         return query
+    return _select_from(query, None)
+
+
+def _select_from(query: exp.Select, alias: exp.TableAlias | None) -> exp.Select:
     ctes = query.args.get("with_")
     query.set("with_", None)
-    return exp.Select(expressions=[exp.Star()], from_=exp.From(this=exp.Subquery(this=query)), with_=ctes)
+    source = exp.From(this=exp.Subquery(this=query, alias=alias))
+    return exp.Select(expressions=[exp.Star()], from_=source, with_=ctes)
 
 
 def _isolated(operator: _PipeOperator) -> _PipeOperator:
@@ -185,6 +190,7 @@ class _Parser(BigQueryParser):
         name: _isolated(operator)
         for name, operator in {
             **BigQueryParser.PIPE_SYNTAX_TRANSFORM_PARSERS,
+            "AS": lambda parser, query: parser.pipe_as(query),
             "SET": lambda parser, query: parser.pipe_set(query),
             "DROP": lambda parser, query: parser.pipe_drop(query),
         }.items()
@@ -201,6 +207,9 @@ class _Parser(BigQueryParser):
     @property
     def offset(self) -> int:
         return self._prev.start
+
+    def pipe_as(self, query: exp.Select) -> exp.Select:
+        return _select_from(query, self._parse_table_alias())
 
     def pipe_set(self, query: exp.Select) -> exp.Select:
         self._advance()

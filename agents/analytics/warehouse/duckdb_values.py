@@ -52,9 +52,7 @@ def cast(write: Write, node: exp.Cast) -> str:
     plain, text = f"{verb}({value} AS {target})", f"CAST({value} AS VARCHAR)"
     if target not in _READABLE:
         return plain
-    failure = (
-        "NULL" if verb == "TRY_CAST" else f"error('cannot cast the text ' || {text} || '; use SAFE_CAST')"
-    )
+    failure = "NULL" if verb == "TRY_CAST" else f"error('cannot convert ' || {text} || '; use SAFE_CAST')"
     readable = f"regexp_full_match({text}, '{_READABLE[target]}')"
     cases = {"STRING": f"CASE WHEN NOT {readable} THEN {failure} ELSE {verb}({text} AS {target}) END"}
     if target == "BIGINT":  # DuckDB would round a half to even

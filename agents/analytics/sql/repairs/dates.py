@@ -13,6 +13,7 @@ MONTHS = ("MONTH", "QUARTER", "YEAR")
 UNITS = (*BELOW_A_DAY, "DAY", "WEEK", *MONTHS)
 PARTS = (*UNITS, "ISOWEEK", "ISOYEAR", "NANOSECOND")
 DIFFERENCES = tuple(f"{kind}_DIFF" for kind in MOMENTS)
+_BY_DAY = "a TIMESTAMP is compared with a DATE by its day in UTC"
 _SHORT = {
     "DD": "DAY",
     "HH": "HOUR",
@@ -182,18 +183,14 @@ def difference(call: exp.Anonymous, query: Reading) -> Repair | None:
         return None
     if unit == "WEEK" and not called(part) and not (mixed and name == "DATE_DIFF"):
         raise Mistake(
-            f"{name} does not take WEEK on a TIMESTAMP; use DIV(TIMESTAMP_DIFF(a, b, DAY), 7) for whole weeks, "
-            "or DATE_DIFF(DATE(a), DATE(b), WEEK) for Sundays crossed"
+            f"{name} does not take WEEK on a TIMESTAMP; use DIV(TIMESTAMP_DIFF(a, b, DAY), 7) "
+            "for whole weeks, or DATE_DIFF(DATE(a), DATE(b), WEEK) for Sundays crossed"
         )
     days = (
         query.text(e) if kind == "DATE" else f"DATE({query.text(e)})"
         for e, kind in zip(ends, kinds, strict=True)
     )
-    note = (
-        "a TIMESTAMP is compared with a DATE by its day in UTC"
-        if mixed
-        else f"{unit}s are counted between DATEs"
-    )
+    note = _BY_DAY if mixed else f"{unit}s are counted between DATEs"
     return replace(query.span(call), f"DATE_DIFF({', '.join(days)}, {query.text(part)})", note)
 
 
@@ -218,7 +215,7 @@ def comparison(node: exp.Expr, query: Reading) -> Repair | None:
             f"{query.quote(node)} compares a TIMESTAMP with a local date or time; "
             "say in which time zone, with DATE(timestamp, zone) or TIMESTAMP(datetime, zone)"
         )
-    note = "a TIMESTAMP is compared with a DATE by its day in UTC"
+    note = _BY_DAY
     if isinstance(node, exp.Between) and kinds == ["TIMESTAMP", "DATE", "TIMESTAMP"]:
         return replace(query.span(sides[1]), f"TIMESTAMP({query.text(sides[1])})", note)
     stamps = [side for side, kind in zip(sides, kinds, strict=True) if kind == "TIMESTAMP"]

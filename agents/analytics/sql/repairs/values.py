@@ -106,6 +106,7 @@ def argument(call: exp.Anonymous, query: Reading) -> Repair | None:
         name, ("STRING",)
     )
     if kind in _FAMILIES and kind not in wanted:
+        takes = "a number" if len(wanted) > 1 else wanted[0]
         advice = "use ARRAY_LENGTH, or join it with UNNEST" if kind == "ARRAY" else "convert it with CAST"
-        raise Mistake(f"{name} takes {wanted[0]}, and {query.quote(value)} is {kind}; {advice}")
+        raise Mistake(f"{name} takes {takes}, and {query.quote(value)} is {kind}; {advice}")
     return None
