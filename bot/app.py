@@ -41,6 +41,7 @@ from bot.work.delivery import Delivery
 from bot.work.executor import Executor
 from bot.work.export import Exporter
 from bot.work.jobs import Jobs
+from bot.work.opener import Opener
 from bot.work.proposals import Proposer
 from bot.work.saving import Saving
 from bot.work.schedules import Scheduler
@@ -137,18 +138,17 @@ def _conversation_work(
     submit: Submit,
     metrics: CollectorRegistry,
 ) -> Conversations:
-    shelf = assistant.shelf
+    shelf, opener = assistant.shelf, Opener(threads=store.threads, outbox=outbox, submit=submit)
     saving = Saving(settings=settings, shelf=shelf, saved=store.questions, roles=roles, audit=store.audit)
     exporter = Exporter(settings=settings, shelf=shelf, audit=store.audit, outbox=outbox)
     scheduler = Scheduler(
         settings=settings,
         shelf=shelf,
         schedules=store.schedules,
-        threads=store.threads,
         roles=roles,
         client=client,
         outbox=outbox,
-        submit=submit,
+        opener=opener,
     )
     turns = Turns(
         settings=settings,
@@ -157,14 +157,14 @@ def _conversation_work(
         threads=store.threads,
         ledger=store.ledger,
         outbox=outbox,
+        submit=submit,
         delivery=Delivery(results=store.results, ledger=store.ledger, cards=cards, outbox=outbox),
         seconds=Histogram("handrail_turn_seconds", "From a question to its answer.", registry=metrics),
     )
     commands = Commands(
         settings=settings,
         assistant=assistant,
-        submit=submit,
-        threads=store.threads,
+        opener=opener,
         ledger=store.ledger,
         audit=store.audit,
         roles=roles,
@@ -174,10 +174,21 @@ def _conversation_work(
         workspace_url=me.workspace_url,
     )
     buttons = Buttons(
-        results=store.results, exporter=exporter, saving=saving, scheduler=scheduler, outbox=outbox
+        results=store.results,
+        audit=store.audit,
+        exporter=exporter,
+        saving=saving,
+        scheduler=scheduler,
+        outbox=outbox,
     )
     return Conversations(
-        queue=store.queue, turns=turns, commands=commands, buttons=buttons, scheduler=scheduler, outbox=outbox
+        queue=store.queue,
+        turns=turns,
+        commands=commands,
+        buttons=buttons,
+        opener=opener,
+        scheduler=scheduler,
+        outbox=outbox,
     )
 
 

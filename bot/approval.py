@@ -75,7 +75,7 @@ class Approval(Data, frozen=True):
     """When it entered this state."""
     votes: tuple[Vote, ...] = ()
     detail: str = ""
-    """Why it failed or was stale, or what the target looked like when last seen."""
+    """Why it failed or was stale, who superseded it, or what the target looked like when last seen."""
     progress: Literal["underway", "healthy", "failing", "overtaken"] | None = None
     """Of the rollout, once applied."""
     settled_at: datetime | None = None

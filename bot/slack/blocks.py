@@ -122,12 +122,14 @@ def table(rows: Sequence[Sequence[str]], numeric: Sequence[bool]) -> Block:
     return Block({"type": "table", "rows": cells, "column_settings": settings}, plain)
 
 
-def pack(notification: Markup, groups: Sequence[Sequence[Block]]) -> list[Message]:
-    """As few messages as Slack's limits allow. A group of blocks stays together."""
+def pack(
+    notification: Markup, groups: Sequence[Sequence[Block]], beside: Sequence[Block] = ()
+) -> list[Message]:
+    """As few messages as Slack's limits allow. A group stays together, and each leaves room for `beside`."""
     messages: list[list[Block]] = [[]]
     for group in groups:
         both = [*messages[-1], *group]
-        if messages[-1] and not _fits(both):
+        if messages[-1] and not _fits([*both, *beside]):
             messages.append(list(group))
         else:
             messages[-1] = both

@@ -27,7 +27,6 @@ from bot.store.items import (
     PressAction,
     Question,
     Submit,
-    conversation_of,
 )
 from bot.store.threads import Threads
 
@@ -81,22 +80,24 @@ class Inbound:
             text=decode(event.get("text") or "", self._me.user),
         )
         async with asyncio.timeout(STORE_SECONDS):
-            if await self._is_for_us(event):
-                await self._submit(question)
+            # Asked first: a thread is marked as ours before its opening ends.
+            held = "thread_ts" in event and await self._threads.is_opening(channel)
+            people = mentioned(event.get("text") or "")
+            if self._is_addressed(event, people):
+                # Entered now, not by the worker, or a quick follow-up would look like other people's talk.
+                await self._threads.enter(question.conversation)
+            elif (
+                people
+                or "thread_ts" not in event
+                or not (held or await self._threads.is_in(question.conversation))
+            ):
+                return
+            await self._submit(question.model_copy(update={"held": held}))
 
-    async def _is_for_us(self, event: Json) -> bool:
-        people = mentioned(event.get("text") or "")
+    def _is_addressed(self, event: Json, people: set[str]) -> bool:
         if event["type"] == "app_mention" or self._me.user in people or event["channel"].startswith("D"):
-            # Joined now, not by the worker, or a quick follow-up would look like other people's talk.
-            await self._threads.enter(
-                conversation_of(event["channel"], event.get("thread_ts") or event["ts"])
-            )
             return True
-        if people or "thread_ts" not in event:
-            return False
-        if event.get("parent_user_id") == self._me.user:
-            return True
-        return await self._threads.is_in(conversation_of(event["channel"], event["thread_ts"]))
+        return not people and event.get("parent_user_id") == self._me.user
 
     async def on_command(self, ack: AsyncAck, body: Json) -> None:
         command = Command(
@@ -161,11 +162,12 @@ def _clicked(body: Json) -> Item | None:
         "channel": channel,
         "received_at": datetime.now(UTC),
     }
+    answerable = sent | {"thread": thread, "response_url": body["response_url"]}
     if name in get_args(Button):
         approval, _, digest = value.partition(".")
-        return Click(**sent, thread=thread, button=name, approval=approval, digest=digest)
+        return Click(**answerable, button=name, approval=approval, digest=digest)
     if name in get_args(PressAction):
-        return Press(**sent, thread=thread, action=name, value=value, response_url=body["response_url"])
+        return Press(**answerable, action=name, value=value)
     if name != "ask":
         return None
     choice = Choice.model_validate_json(value)

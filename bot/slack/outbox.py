@@ -1,6 +1,7 @@
 """The one way out to Slack. It waits out rate limits, never posts twice, and never loses an answer's text."""
 
 import asyncio
+import contextlib
 import hashlib
 import logging
 import time
@@ -16,6 +17,7 @@ from slack_sdk.web.async_client import AsyncWebClient
 from agents.errors import Refused, Unavailable
 from bot.slack.blocks import Json, Message
 from bot.slack.text import escape, one_line
+from bot.store.items import Click, Press
 from bot.store.threads import Threads
 
 log = logging.getLogger(__name__)
@@ -82,36 +84,39 @@ class Outbox:
         self, key: str, channel: str, thread: str | None, message: Message, seconds: float = PATIENCE_SECONDS
     ) -> str:
         """Post once per key, however often this runs, and return the message's timestamp."""
-        earlier = await self._threads.begin_post(key)
-        if earlier:
-            return earlier
         # Slack has no idempotent post. So the message carries a mark, and after any doubt we look for it.
         mark = _MARK + hashlib.sha256(key.encode()).hexdigest()[:24]
-        in_doubt = earlier is not None
+        place = {"channel": channel, "thread_ts": thread, **_NO_PREVIEWS}
 
         async def attempt() -> str:
-            nonlocal in_doubt
-            if in_doubt and (found := await self._find(channel, thread, mark, message)):
-                return found
+            earlier = await self._threads.begin_post(key)
+            if earlier:
+                return earlier
+            ts = await self._find(channel, thread, mark, message) if earlier is not None else None
             try:
-                place = {"channel": channel, "thread_ts": thread, **_NO_PREVIEWS}
-                return str((await self._send("chat.postMessage", message, mark, **place))["ts"])
-            except SlackDown as error:
-                in_doubt = error.retry_after is None
+                ts = ts or str((await self._send("chat.postMessage", message, mark, **place))["ts"])
+            except (SlackDown, SlackRefused) as error:
+                if earlier is None and (isinstance(error, SlackRefused) or error.retry_after is not None):
+                    await self._threads.forget_post(key)
                 raise
+            await self._threads.end_post(key, ts)
+            return ts
 
-        ts = await patiently(attempt, seconds)
-        await self._threads.end_post(key, ts)
-        return ts
+        return await patiently(attempt, seconds)
 
     async def update(
         self, channel: str, ts: str, message: Message, seconds: float = PATIENCE_SECONDS
     ) -> None:
         await patiently(lambda: self._send("chat.update", message, None, channel=channel, ts=ts), seconds)
 
-    async def whisper(self, user: str, channel: str, thread: str | None, message: Message) -> None:
-        place = {"user": user, "channel": channel, "thread_ts": thread}
-        await patiently(lambda: self._send("chat.postEphemeral", message, None, **place), 10)
+    async def whisper(self, click: Click | Press, message: Message) -> None:
+        """A private reply to a click: in its thread, or failing that wherever its response URL shows it."""
+        place = {"user": click.user, "channel": click.channel, "thread_ts": click.thread}
+        if click.thread:
+            with contextlib.suppress(SlackDown, SlackRefused):
+                await patiently(lambda: self._send("chat.postEphemeral", message, None, **place), 2)
+                return
+        await self.respond(click.response_url, message)
 
     async def respond(self, response_url: str, message: Message) -> None:
         """A private reply to a command. It works even where the bot is not a member."""
@@ -171,9 +176,13 @@ class Outbox:
         method, place = ("conversations.replies", {"ts": thread}) if thread else ("conversations.history", {})
         oldest, cursor = f"{time.time() - 3600:.6f}", None
         while True:
-            page = await call_slack(
-                self._client, method, channel=channel, oldest=oldest, limit=200, cursor=cursor, **place
-            )
+            try:
+                page = await call_slack(
+                    self._client, method, channel=channel, oldest=oldest, limit=200, cursor=cursor, **place
+                )
+            except SlackRefused as error:
+                log.warning("Posting again unchecked, since twice is better than never: %s", error)
+                return None
             for found in page["messages"]:
                 if found.get("bot_id") and _is_same(found, mark, message):
                     return str(found["ts"])

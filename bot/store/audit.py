@@ -16,6 +16,7 @@ from agents.transcript import cell_text
 from bot.approval import Approval
 from bot.settings.schema import parse_duration
 from bot.store import keys
+from bot.store.items import Sent
 
 Action = Literal[
     "query",
@@ -124,6 +125,13 @@ class AuditLog:
 
     async def record(self, entry: Entry) -> None:
         await self._redis.xadd(keys.AUDIT, {"entry": entry.model_dump_json()})
+
+    async def record_act(self, sent: Sent, action: Action, detail: str, target: str = "") -> None:
+        """Something that a person did with a command or a button."""
+        where = {"user": sent.user, "channel": sent.channel, "thread": getattr(sent, "thread", None) or ""}
+        await self.record(
+            Entry(at=sent.received_at, action=action, target=target, detail=redact(detail), **where)
+        )
 
     async def record_call(self, request: Request, call: Call, refusal: str | None = None) -> None:
         masked = {name: redact_value(value, name) for name, value in call.arguments.items()}

@@ -39,6 +39,9 @@ class Question(Sent, frozen=True):
     call: Call | None = None
     clicked: bool = False
     """Nobody typed it, so the thread does not yet show who asked what."""
+    held: bool = False
+    """A reply that came while a thread was being opened in its channel. It may not be for Handrail."""
+    goes_first: bool = False
 
     @property
     def conversation(self) -> str:
@@ -70,6 +73,7 @@ class Click(Sent, frozen=True):
     button: Button
     approval: str
     digest: str
+    response_url: str = ""
 
     @property
     def lane(self) -> str:
@@ -91,6 +95,18 @@ class Press(Sent, frozen=True):
         return f"{'export' if self.action == 'csv' else 'command'}:{self.user}"
 
 
+class Frame(Sent, frozen=True):
+    """A progress message's last frame, which Slack would not take at once."""
+
+    kind: Literal["frame"] = "frame"
+    ts: str
+    steps: tuple[str, ...]
+
+    @property
+    def lane(self) -> str:
+        return f"frame:{self.channel}"
+
+
 APPROVAL_LANES = "approval:"
 
 
@@ -98,6 +114,6 @@ def approval_lane(approval_id: str) -> str:
     return APPROVAL_LANES + approval_id
 
 
-Item = Annotated[Question | Command | Click | Press, Field(discriminator="kind")]
+Item = Annotated[Question | Command | Click | Press | Frame, Field(discriminator="kind")]
 Submit = Callable[[Item], Awaitable[None]]
 """Stores an item, and has a worker take it up."""

@@ -17,6 +17,7 @@ SCHEDULES_DUE = f"{PREFIX}:schedules:due"  # sorted set: schedules, by when each
 
 QUEUED_FOR = timedelta(days=7)
 SEEN_FOR = timedelta(hours=25)  # Slack may send an event again for 24 hours
+OPENING_FOR = timedelta(minutes=2)
 APPROVAL_FOR = timedelta(days=30)
 RATING_FOR = timedelta(days=90)
 USAGE_SECONDS = 2 * 86_400
@@ -45,6 +46,11 @@ def posted(key: str) -> str:
 def thread(conversation: str) -> str:
     """String: the orchestrator of a conversation that Handrail is in. Empty before its first turn."""
     return f"{PREFIX}:thread:{conversation}"
+
+
+def opening(channel: str) -> str:
+    """Set: the threads that are being opened in a channel right now."""
+    return f"{PREFIX}:opening:{channel}"
 
 
 def history(session: str) -> str:

@@ -12,11 +12,11 @@ from redis.asyncio import Redis
 
 from agents.updates import Update
 from bot.store import keys
-from bot.store.items import Item
+from bot.store.items import Item, Question
 
 _PUSH = """
 if not redis.call('SET', KEYS[1], ARGV[2], 'NX', 'EX', ARGV[3]) then return end
-redis.call('RPUSH', KEYS[2], ARGV[1])
+redis.call(ARGV[6], KEYS[2], ARGV[1])
 redis.call('EXPIRE', KEYS[2], ARGV[3])
 redis.call('ZADD', KEYS[3], 'NX', ARGV[5], ARGV[4])
 """
@@ -56,9 +56,11 @@ class Queue:
 
     async def push(self, item: Item) -> None:
         """Does nothing if an item with this id has been seen."""
+        end = "LPUSH" if isinstance(item, Question) and item.goes_first else "RPUSH"
+        seconds = int(keys.QUEUED_FOR.total_seconds())
         await self._push(
             [keys.item(item.id), keys.lane(item.lane), keys.BACKLOG],
-            [item.id, item.model_dump_json(), int(keys.QUEUED_FOR.total_seconds()), item.lane, time.time()],
+            [item.id, item.model_dump_json(), seconds, item.lane, time.time(), end],
         )
 
     async def first(self, lane: str) -> Item | None:

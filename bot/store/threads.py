@@ -25,6 +25,18 @@ class Threads:
     async def orchestrator(self, conversation: str) -> OrchestratorName | None:
         return cast(OrchestratorName | None, await self._redis.get(keys.thread(conversation)) or None)
 
+    async def begin_opening(self, channel: str, key: str) -> None:
+        async with self._redis.pipeline() as pipeline:
+            pipeline.sadd(keys.opening(channel), key)
+            pipeline.expire(keys.opening(channel), keys.OPENING_FOR)
+            await pipeline.execute()
+
+    async def end_opening(self, channel: str, key: str) -> None:
+        await self._redis.srem(keys.opening(channel), key)
+
+    async def is_opening(self, channel: str) -> bool:
+        return bool(await self._redis.exists(keys.opening(channel)))
+
     async def begin_post(self, key: str) -> str | None:
         """None the first time. Later the message's timestamp, or "" if nobody knows whether it arrived."""
         async with self._redis.pipeline() as pipeline:
@@ -35,6 +47,10 @@ class Threads:
 
     async def end_post(self, key: str, ts: str) -> None:
         await self._redis.set(keys.posted(key), ts, ex=keys.SEEN_FOR)
+
+    async def forget_post(self, key: str) -> None:
+        """For a message that is known not to have arrived."""
+        await self._redis.delete(keys.posted(key))
 
     async def has_begun_post(self, key: str) -> bool:
         return bool(await self._redis.exists(keys.posted(key)))

@@ -15,13 +15,10 @@ from bot.store.audit import Entry
 from bot.store.items import APPROVAL_LANES, Click
 from bot.store.ledger import Conflict, Ledger
 from bot.store.queue import Queue
-from bot.work.cards import Cards
+from bot.work.cards import CARD_DUE_AFTER, Cards
 from bot.work.click import Clicks
 from bot.work.clock import Clock
 from bot.work.executor import Executor
-
-# A turn posts its card after its answer. If the turn dies or hangs, the card goes up without it.
-CARD_DUE_AFTER = timedelta(minutes=1)
 
 
 @dataclass(frozen=True, kw_only=True)

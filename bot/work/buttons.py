@@ -6,6 +6,7 @@ from agents.errors import HandrailError, Refused
 from bot.slack.blocks import Message, notice
 from bot.slack.outbox import Outbox, SlackDown
 from bot.slack.views.result import sql_messages
+from bot.store.audit import AuditLog
 from bot.store.items import Press
 from bot.store.results import Result, Results
 from bot.work.export import Exporter
@@ -16,6 +17,7 @@ from bot.work.schedules import Scheduler
 @dataclass(frozen=True, kw_only=True)
 class Buttons:
     results: Results
+    audit: AuditLog
     exporter: Exporter
     saving: Saving
     scheduler: Scheduler
@@ -27,15 +29,11 @@ class Buttons:
         except SlackDown:
             raise
         except HandrailError as error:
+            if isinstance(error, Refused):
+                await self.audit.record_act(press, "refused", f"{press.action}: {error}")
             replies = [notice(str(error))]
         for reply in replies:
-            await self.tell(press, reply)
-
-    async def tell(self, press: Press, reply: Message) -> None:
-        if press.thread:
-            await self.outbox.whisper(press.user, press.channel, press.thread, reply)
-        else:
-            await self.outbox.respond(press.response_url, reply)
+            await self.outbox.whisper(press, reply)
 
     async def _replies(self, press: Press) -> list[Message]:
         if press.action == "unschedule":
@@ -54,7 +52,9 @@ class Buttons:
                 return sql_messages(result.table)
             case "csv":
                 if len(result.table.rows) < result.table.total_rows:
-                    await self.tell(press, notice(f"Fetching {result.table.total_rows:,} rows for the CSV."))
+                    await self.outbox.whisper(
+                        press, notice(f"Fetching {result.table.total_rows:,} rows for the CSV.")
+                    )
                 await self.exporter.send_csv(press, result)
                 return []
             case "save":

@@ -5,12 +5,13 @@ import hashlib
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import datetime, timedelta
 
 from agents.errors import HandrailError
 from bot.approval import Approval, Card
 from bot.settings.schema import Settings
 from bot.slack.blocks import Message
-from bot.slack.outbox import Outbox, SlackRefused
+from bot.slack.outbox import Outbox, SlackDown, SlackRefused
 from bot.slack.views.card import alarm, card, outcome, reminder
 from bot.store.ledger import Conflict, Ledger
 from bot.store.sessions import Sessions
@@ -18,6 +19,9 @@ from bot.store.sessions import Sessions
 log = logging.getLogger(__name__)
 
 PATIENCE_SECONDS = 5  # clicks wait meanwhile, and the approval comes due again anyway
+# A turn posts its card after its answer. If the turn dies or hangs, the card goes up without it.
+CARD_DUE_AFTER = timedelta(minutes=1)
+_CALL_IN_FLIGHT = timedelta(seconds=15)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,9 +31,20 @@ class Cards:
     sessions: Sessions
     outbox: Outbox
 
-    async def post(self, approval: Approval, steps: Sequence[str] = ()) -> Approval:
+    async def post_for_turn(self, approval: Approval, steps: Sequence[str], now: datetime) -> None:
+        """The turn stops trying before the approval's own lane starts, so the two never post at once."""
+        seconds = (approval.created_at + CARD_DUE_AFTER - _CALL_IN_FLIGHT - now).total_seconds()
+        if seconds > 0:
+            with contextlib.suppress(SlackDown):
+                await self.post(approval, steps, seconds)
+
+    async def post(
+        self, approval: Approval, steps: Sequence[str] = (), seconds: float = PATIENCE_SECONDS
+    ) -> Approval:
         message = card(approval.but(card=Card(ts="", steps=tuple(steps))), self.settings)
-        ts = await self.outbox.post(f"card:{approval.id}", approval.channel, approval.thread, message)
+        ts = await self.outbox.post(
+            f"card:{approval.id}", approval.channel, approval.thread, message, seconds
+        )
         # An earlier run may have posted it, showing only what a new approval shows.
         shown = _fingerprint(message) if approval.state == "pending" and not approval.votes else ""
         posted = Card(ts=ts, steps=tuple(steps), shown=shown)

@@ -33,6 +33,7 @@ class Clicks:
     async def handle(self, click: Click) -> None:
         approval = await self.ledger.get(click.approval)
         if approval is None or approval.channel != click.channel:
+            await self.audit.record_act(click, "refused", f"{click.button}: no such card")
             await self._tell(click, notice(GONE))
         elif click.button in ("undo", "plan_again"):
             await self._ask_for_plan(click, approval)
@@ -94,7 +95,7 @@ class Clicks:
 
     async def _tell(self, click: Click, reply: Message) -> None:
         try:
-            await self.outbox.whisper(click.user, click.channel, click.thread, reply)
+            await self.outbox.whisper(click, reply)
         except HandrailError as error:
             # The clicks behind this one must not wait for it.
             log.warning("Could not reply to a click: %s", error)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from agents.assistant import Assistant
-from agents.errors import HandrailError, did_you_mean
+from agents.errors import HandrailError, Refused, did_you_mean
 from agents.ops.systems import SYSTEMS
 from agents.requests import OrchestratorName
 from bot.settings.schema import Settings
@@ -15,10 +15,10 @@ from bot.slack.text import clip
 from bot.slack.views.answer import asked
 from bot.slack.views.handrail import agents_listing, audit_entries, help_message, waiting_approvals
 from bot.store.audit import AuditLog, parse_filter
-from bot.store.items import Command, Question, Submit
+from bot.store.items import Command, Question
 from bot.store.ledger import Ledger
-from bot.store.threads import Threads
 from bot.work.clock import now
+from bot.work.opener import Opener
 from bot.work.saving import Saving
 from bot.work.schedules import Scheduler
 from bot.work.turn import request_for
@@ -32,8 +32,7 @@ _ORCHESTRATOR_OF = {command.name: command.orchestrator for command in COMMANDS}
 class Commands:
     settings: Settings
     assistant: Assistant
-    submit: Submit
-    threads: Threads
+    opener: Opener
     ledger: Ledger
     audit: AuditLog
     roles: RoleCheck
@@ -50,27 +49,28 @@ class Commands:
         try:
             reply = await self._reply(command)
         except HandrailError as error:
+            if isinstance(error, Refused):
+                await self.audit.record_act(command, "refused", f"{command.name} {command.text}: {error}")
             reply = notice(str(error))
         await self.outbox.respond(command.response_url, reply)
 
     async def _open_thread(self, command: Command, orchestrator: OrchestratorName) -> None:
+        def question_in(thread: str) -> Question:
+            return Question(
+                id=f"{command.channel}-{thread}",
+                user=command.user,
+                channel=command.channel,
+                received_at=command.received_at,
+                thread=thread,
+                text=command.text,
+                orchestrator=orchestrator,
+            )
+
         root = asked(command.user, command.name, command.text)
         try:
-            thread = await self.outbox.post(f"asked:{command.id}", command.channel, None, root)
+            await self.opener.open(f"asked:{command.id}", command.channel, root, question_in)
         except SlackRefused as error:
             await self.outbox.respond(command.response_url, _cannot_post(command, error))
-            return
-        question = Question(
-            id=f"{command.channel}-{thread}",
-            user=command.user,
-            channel=command.channel,
-            received_at=command.received_at,
-            thread=thread,
-            text=command.text,
-            orchestrator=orchestrator,
-        )
-        await self.submit(question)
-        await self.threads.enter(question.conversation)
 
     async def _reply(self, command: Command) -> Message:
         word, *rest = command.text.split() or ["help"]

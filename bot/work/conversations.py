@@ -8,11 +8,12 @@ from redis.exceptions import RedisError
 from agents.turn import report
 from bot.slack.outbox import Outbox, SlackDown, SlackRefused
 from bot.slack.views.answer import answer
-from bot.store.items import Command, Press, Question
+from bot.store.items import Command, Frame, Press, Question
 from bot.store.queue import Queue
 from bot.store.schedules import SCHEDULE_LANES
 from bot.work.buttons import Buttons
 from bot.work.commands import Commands
+from bot.work.opener import Opener
 from bot.work.schedules import Scheduler
 from bot.work.turn import Turns
 
@@ -26,6 +27,7 @@ class Conversations:
     commands: Commands
     buttons: Buttons
     scheduler: Scheduler
+    opener: Opener
     outbox: Outbox
 
     async def drain(self, lane: str) -> None:
@@ -33,9 +35,14 @@ class Conversations:
         if lane.startswith(SCHEDULE_LANES):
             await self.scheduler.fire(lane)
             return
-        while isinstance(item := await self.queue.first(lane), Question | Command | Press):
+        while isinstance(item := await self.queue.first(lane), Question | Command | Press | Frame):
+            if isinstance(item, Question) and item.held:
+                if not await self.opener.is_ours(item):
+                    await self.queue.finish(item)
+                if item != await self.queue.first(lane):
+                    continue
             try:
-                await self._handle(item)
+                await (self.turns.finish(item) if isinstance(item, Frame) else self._handle(item))
             except SlackRefused as error:
                 log.error("Cannot answer in %s: %s", item.channel, error)
             await self.queue.finish(item)

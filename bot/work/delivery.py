@@ -19,6 +19,7 @@ from bot.store.items import Question
 from bot.store.ledger import Ledger
 from bot.store.results import Result, Results
 from bot.work.cards import Cards
+from bot.work.clock import now
 
 log = logging.getLogger(__name__)
 
@@ -45,7 +46,7 @@ class Delivery:
             steps = []
         for approval_id in dict.fromkeys(u.approval for u in updates if isinstance(u, Proposed)):
             if approval := await self.ledger.get(approval_id):
-                await self.cards.post(approval, steps)
+                await self.cards.post_for_turn(approval, steps, now())
                 steps = []
         for result in results.values():
             if chart := chart_for_image(result.table):

@@ -14,11 +14,11 @@ from agents.analytics.shelf import Shelf
 from agents.analytics.sql.guard import check
 from agents.analytics.warehouse import Row
 from agents.errors import Unavailable
-from agents.redaction import redact, redact_value
+from agents.redaction import redact_value
 from agents.transcript import spreadsheet_cell
 from bot.settings.schema import Settings
 from bot.slack.outbox import Outbox
-from bot.store.audit import AuditLog, Entry
+from bot.store.audit import AuditLog
 from bot.store.items import Sent
 from bot.store.results import Result
 
@@ -34,16 +34,8 @@ class Exporter:
     outbox: Outbox
 
     async def send_csv(self, sent: Sent, result: Result) -> None:
-        table, where = result.table, {"channel": result.channel, "thread": result.thread}
-        await self.audit.record(
-            Entry(
-                at=sent.received_at,
-                action="exported",
-                user=sent.user,
-                detail=redact(table.sql or ""),
-                **where,
-            )
-        )
+        table = result.table
+        await self.audit.record_act(sent, "exported", table.sql or "")
         with tempfile.TemporaryDirectory(prefix="handrail-") as folder:
             path = Path(folder, "result.csv")
             try:

@@ -9,7 +9,7 @@ from agents.errors import HandrailError
 from agents.transcript import step_lines
 from agents.updates import Update
 from bot.slack.outbox import Outbox
-from bot.slack.views.answer import progress
+from bot.slack.views.answer import progress_message
 from bot.store.items import Question
 from bot.store.threads import Threads
 from bot.work.clock import is_set_within
@@ -41,7 +41,7 @@ class Progress:
     async def _send_frames(self, updates: Sequence[Update], done: asyncio.Event) -> None:
         ts, shown, pause = None, None, QUIET_SECONDS
         while not await is_set_within(done, pause):
-            frame, pause = progress(step_lines(updates), running=self._id), FRAME_SECONDS
+            frame, pause = progress_message(step_lines(updates), running=self._id), FRAME_SECONDS
             try:
                 if ts is None:
                     ts = await self._outbox.post(self._key, self._channel, self._thread, frame, seconds=0)
@@ -56,7 +56,4 @@ class Progress:
         """The message's timestamp, if this run or an earlier one began it."""
         if not await self._threads.has_begun_post(self._key):
             return None
-        return await self._outbox.post(self._key, self._channel, self._thread, progress(steps))
-
-    async def finish(self, ts: str, steps: Sequence[str]) -> None:
-        await self._outbox.update(self._channel, ts, progress(steps))
+        return await self._outbox.post(self._key, self._channel, self._thread, progress_message(steps))

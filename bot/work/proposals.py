@@ -69,7 +69,9 @@ class Proposer:
         now = self.clock()
         entry = Entry.about(older, "superseded", now, newer.requester or "", f"by {newer.id}")
         await self.ledger.amend(
-            older, lambda a: a.moved("superseded", now) if a.state == "pending" else None, entry
+            older,
+            lambda a: a.moved("superseded", now, newer.requester or "") if a.state == "pending" else None,
+            entry,
         )
 
 

@@ -12,7 +12,7 @@ from bot.slack.blocks import Message, context, notice
 from bot.slack.roles import RoleCheck
 from bot.slack.text import one_line
 from bot.slack.views.handrail import saved_questions
-from bot.store.audit import Action, AuditLog, Entry
+from bot.store.audit import AuditLog
 from bot.store.items import Sent
 from bot.store.questions import SavedQuestions
 from bot.store.results import Result
@@ -60,7 +60,7 @@ class Saving:
     async def delete(self, sent: Sent, name: str) -> Message:
         await self.roles.require(sent.user, "admin", "Deleting a question")
         if text := (await self.saved.texts()).get(name):
-            await self._record(sent, "question_deleted", name, text)
+            await self.audit.record_act(sent, "question_deleted", text, name)
             await self.saved.delete(name)
         return notice("Deleted. Its text stays in the audit log, and any schedule of it stops when next due.")
 
@@ -73,12 +73,8 @@ class Saving:
         library = self.shelf.library
         others = [question for question in library.questions if question.name != name]
         await asyncio.to_thread(parse_question, name, text, library.catalog, others)
-        await self._record(sent, "question_saved", name, text)
+        await self.audit.record_act(sent, "question_saved", text, name)
         await self.saved.save(name, text)
-
-    async def _record(self, sent: Sent, action: Action, name: str, text: str) -> None:
-        who = {"user": sent.user, "channel": sent.channel, "thread": ""}
-        await self.audit.record(Entry(at=sent.received_at, action=action, target=name, detail=text, **who))
 
 
 def _title(result: Result) -> str:

@@ -22,11 +22,11 @@ from bot.slack.blocks import Message, notice
 from bot.slack.outbox import Outbox, SlackRefused, call_slack
 from bot.slack.roles import RoleCheck
 from bot.slack.views import schedules as views
-from bot.store.items import Question, Sent, Submit
+from bot.store.items import Question, Sent
 from bot.store.results import Result
 from bot.store.schedules import SCHEDULE_LANES, Schedule, Schedules
-from bot.store.threads import Threads
 from bot.work.clock import now
+from bot.work.opener import Opener
 
 log = logging.getLogger(__name__)
 
@@ -38,11 +38,10 @@ class Scheduler:
     settings: Settings
     shelf: Shelf
     schedules: Schedules
-    threads: Threads
     roles: RoleCheck
     client: AsyncWebClient
     outbox: Outbox
-    submit: Submit
+    opener: Opener
 
     async def from_words(self, sent: Sent, text: str) -> Message:
         wish = await asyncio.to_thread(parse_wish, text, await self._zone_of(sent.user))
@@ -149,16 +148,16 @@ class Scheduler:
         await self.schedules.move_on(schedule, schedule.cadence.after(now()))
 
     async def _ask(self, schedule: Schedule, saved: SavedQuestion, key: str) -> None:
-        thread = await self.outbox.post(key, schedule.channel, None, views.firing(schedule))
-        question = Question(
-            id=f"{schedule.channel}-{thread}",
-            user=schedule.owner,
-            channel=schedule.channel,
-            received_at=now(),
-            thread=thread,
-            text=schedule.title,
-            orchestrator="sql",
-            call=Call(tool="execute", arguments={"sql": saved.sql, "parameters": schedule.parameters}),
-        )
-        await self.submit(question)
-        await self.threads.enter(question.conversation)
+        def question_in(thread: str) -> Question:
+            return Question(
+                id=f"{schedule.channel}-{thread}",
+                user=schedule.owner,
+                channel=schedule.channel,
+                received_at=now(),
+                thread=thread,
+                text=schedule.title,
+                orchestrator="sql",
+                call=Call(tool="execute", arguments={"sql": saved.sql, "parameters": schedule.parameters}),
+            )
+
+        await self.opener.open(key, schedule.channel, views.firing(schedule), question_in)

@@ -14,9 +14,9 @@ from agents.requests import OrchestratorName, Request
 from agents.transcript import step_lines
 from agents.updates import Step, Text, Update
 from bot.settings.schema import Settings
-from bot.slack.outbox import Outbox
-from bot.slack.views.answer import asked
-from bot.store.items import Question, Sent, conversation_of
+from bot.slack.outbox import PATIENCE_SECONDS, Outbox, SlackDown
+from bot.slack.views.answer import asked, progress_message
+from bot.store.items import Frame, Question, Sent, Submit, conversation_of
 from bot.store.ledger import Ledger
 from bot.store.queue import Queue
 from bot.store.threads import Threads
@@ -58,6 +58,7 @@ class Turns:
     threads: Threads
     ledger: Ledger
     outbox: Outbox
+    submit: Submit
     delivery: Delivery
     seconds: Histogram
 
@@ -129,11 +130,22 @@ class Turns:
         steps = step_lines(updates)
         ts = await progress.message(steps)
         posting = self.delivery.post(question, updates, [] if ts else steps, follows_up=follows_up)
-        # The last frame may have to wait for a rate limit, and the answer must not wait with it.
-        both = [posting, progress.finish(ts, steps)] if ts else [posting]
+        both = [posting, self._last_frame(question, ts, steps)] if ts else [posting]
         for error in await asyncio.gather(*both, return_exceptions=True):
             if error:
                 raise error
+
+    async def _last_frame(self, question: Question, ts: str, steps: Sequence[str]) -> None:
+        """If it has to wait for a rate limit, it does so in a lane of its own."""
+        who = question.model_dump(include={"user", "channel", "received_at"})
+        frame = Frame(id=f"frame-{question.id}", ts=ts, steps=tuple(steps), **who)
+        try:
+            await self.finish(frame, seconds=0)
+        except SlackDown:
+            await self.submit(frame)
+
+    async def finish(self, frame: Frame, seconds: float = PATIENCE_SECONDS) -> None:
+        await self.outbox.update(frame.channel, frame.ts, progress_message(frame.steps), seconds)
 
 
 def _stopped(updates: Sequence[Update], request: Request) -> list[Update]:

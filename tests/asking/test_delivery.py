@@ -132,3 +132,39 @@ async def test_while_redis_is_down_nothing_is_acknowledged_and_then_it_recovers(
         await thread.reply("SELECT 3 AS later")
         await thread.shows("later", timeout=40)
         await team.stop()
+
+
+async def test_a_reply_that_beats_its_command_into_the_queue_waits_for_it(team):
+    await team.start()
+    theirs = await team.say("good morning")
+    team.slack.fail("chat.postMessage", "dropped")
+    team.slack.fail("conversations.history", "ratelimited")
+
+    thread = await team.command("/sql SELECT 1 AS first")
+    await thread.reply("SELECT 2 AS second")
+    await theirs.reply("SELECT 3 AS overheard")
+
+    assert [(await thread.table(count))[0] for count in (1, 2)] == [["first"], ["second"]]
+    assert theirs.replies == []
+
+
+async def test_an_answer_is_not_lost_when_slack_will_not_say_whether_it_arrived(team):
+    await team.start()
+    team.slack.fail("chat.postMessage", "server_error")
+    team.slack.fail("conversations.replies", "missing_scope", times=5)
+    assert await (await team.say("@handrail SELECT 1 AS one")).table()
+
+
+async def test_a_rate_limited_last_frame_arrives_and_holds_up_no_question(team, model):
+    go_on = asyncio.Event()
+    model.will(after(go_on, "The first."), "The second.")
+    await team.start(model.openai)
+    thread = await team.command("/sql take your time")
+    progress = await thread.shows("Working")
+    team.slack.fail("chat.update", "ratelimited", times=7)
+    await thread.reply("and then?")
+    go_on.set()
+
+    await thread.shows("The second.")
+    assert "Working" in progress.readable
+    await team.slack.wait_for(lambda: "Working" not in progress.readable)

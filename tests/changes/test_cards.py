@@ -1,6 +1,7 @@
 """A change, from the request to each way that its card can end."""
 
 import asyncio
+from datetime import timedelta
 
 import pytest
 
@@ -250,3 +251,17 @@ async def test_a_card_that_slack_would_not_edit_for_a_while_still_closes(team, s
 
     await thread.shows("3 of 3 ready", timeout=40)
     assert len(await shop.writes()) == 1
+
+
+async def test_a_card_that_its_turn_could_not_post_goes_up_once_without_it(team, shop, monkeypatch):
+    for module in ("bot.work.cards", "bot.work.approvals"):
+        monkeypatch.setattr(f"{module}.CARD_DUE_AFTER", timedelta(seconds=3))
+    monkeypatch.setattr("bot.work.cards._CALL_IN_FLIGHT", timedelta(seconds=1))
+    await team.start()
+    team.slack.fail("chat.postMessage", "ratelimited", times=4)
+    thread = await team.say("@handrail scale checkout 3", channel=OPS)
+
+    await team.slack.click(OPERATOR, await thread.card(), "Approve")
+    await thread.shows("3 of 3 ready")
+
+    assert sum("Scale deployment" in message.readable for message in thread.replies) == 1

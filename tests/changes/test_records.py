@@ -80,6 +80,7 @@ async def test_only_an_admin_reads_the_log_in_slack(team):
 
     assert re.findall(r"query by <@(\w+)>", everything.readable) == [OTHER_VIEWER, VIEWER]
     assert re.findall(r"query by <@(\w+)>", theirs.readable) == [OTHER_VIEWER]
+    assert f"refused by <@{OPERATOR}>" in everything.readable
     assert "Did you mean user?" in (await team.private("/handrail audit usr=U1", user=ADMIN)).readable
 
 

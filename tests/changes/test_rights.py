@@ -206,3 +206,20 @@ def test_an_undeclared_tool_stops_start_up():
         Orchestrator(root=root, titles={}, route=None, suggest=None)
     with pytest.raises(SettingsError, match="not declared"):
         GuardedTool(delete_everything, None, proposals=None, audit=None)
+
+
+async def test_a_refused_click_is_answered_even_when_a_private_message_is_not_taken(team, shop):
+    await team.start()
+    card = await (await team.command("/ops scale checkout 5")).card()
+    team.slack.fail("chat.postEphemeral", "user_not_in_channel")
+
+    reply = await team.answered_privately(VIEWER, OPS, team.slack.click(VIEWER, card, "Approve"))
+
+    assert "operator role" in reply.readable
+    assert card.buttons == ["Approve", "Deny"]
+
+
+async def test_a_viewers_card_in_a_dm_says_where_to_ask_instead(team, shop):
+    await team.start()
+    card = await (await team.command("/ops scale checkout 5", channel=team.slack.dm(VIEWER))).card()
+    assert "ask in a channel" in card.readable

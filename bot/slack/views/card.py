@@ -42,9 +42,11 @@ def _name(plan: Plan) -> str:
 
 def _cautions(approval: Approval, settings: Settings) -> list[Block]:
     lines = [f"⚠ {one_line(warning, 400)}" for warning in approval.plan.warnings]
-    role = settings.approvals.rule(approval.plan.risk).role
-    if not settings.roles.holders(role):
-        lines.append(f"⚠ {_nobody_has(role)}")
+    rule = settings.approvals.rule(approval.plan.risk)
+    if not settings.roles.holders(rule.role):
+        lines.append(f"⚠ {_nobody_has(rule.role)}")
+    elif approval.channel.startswith("D") and (rule != Rule() or not approval.by_operator):
+        lines.append("⚠ Nobody else can see a card in a DM. If you may not approve it, ask in a channel.")
     no_undo = [] if approval.plan.undo else [context("This change has no undo.")]
     return ([section("\n".join(lines))] if lines else []) + no_undo
 
@@ -76,7 +78,9 @@ def status_line(approval: Approval, settings: Settings) -> Markup:
         case "expired":
             return markup("Expired at {}, nothing was changed", local_time(approval.expires_at))
         case "superseded":
-            return markup("Superseded by a newer plan at {}, nothing was changed", local_time(approval.since))
+            whose = markup(" from {}", mention(approval.detail)) if approval.detail else ""
+            when = local_time(approval.since)
+            return markup("Superseded by a newer plan{} at {}, nothing was changed", whose, when)
     who, when = joined(" and ", *map(mention, approval.approvers)), local_time(approval.votes[-1].at)
     return joined(DOT, markup("Approved by {} at {}", who, when), outcome(approval))
 
