@@ -30,7 +30,7 @@ def test_a_long_list_keeps_the_image_and_counts_the_rest():
 
 
 def test_long_values_are_shown_where_they_differ():
-    [(_, before, after)] = told(*(spec(env=env(("LIST", "x" * 500 + end))) for end in "ab"))
+    [(_, before, after)] = told(*(spec(workingDir="x" * 500 + end) for end in "ab"))
     assert (before[-2:], after[-2:]) == ("xa", "xb")
     assert len(before) < 130
 
@@ -59,6 +59,16 @@ def test_a_reference_to_a_secret_is_shown():
         {"env": env(("ODD", "[masked]"))},
         {"command": ["sh", "-c", "PGPASSWORD=hunter2 psql"]},
         {"args": ["--auth", "hunter2"]},
+        {"env": env(("DATABASE_URL", "app:hunter2@tcp(db:3306)/shop"))},
+        {"env": env(("DATABASE_URL", "postgres://app:ab/hunter2@db/x"))},
+        *({"env": env((name, "swordfish"))} for name in ("DB_PW", "PGPASS", "MYSQL_PASS_1", "STRIPE_KEY_2")),
+        *({"env": env(("X", value))} for value in ("hunter2", "https://a.example/T0a9Zq", "http://a/?b=c")),
+        {"args": ["--db", "hunter2"]},
+        {"args": ["--db-pw=swordfish"]},
+        {"command": ["mysql", "-pswordfish"]},
+        {"command": ["redis-cli", "-a", "swordfish"]},
+        {"livenessProbe": {"exec": {"command": ["check", "hunter2"]}}},
+        {"livenessProbe": {"httpGet": {"httpHeaders": env(("X-Probe", "hunter2"))}}},
         {"livenessProbe": {"httpGet": {"httpHeaders": env(("Authorization", "Basic hunter2"))}}},
     ],
 )
@@ -69,3 +79,17 @@ def test_of_a_secret_it_is_said_only_that_it_changes(container):
 
 def test_an_image_is_shown_whatever_its_name():
     assert told(spec(), spec(image="auth-token:1.2")) == [("image", "web:1", "auth-token:1.2")]
+
+
+@pytest.mark.parametrize(
+    "value", ["8080", "True", "1m30s", "512Mi", "debug", "db.shop.svc:5432", "https://pay.example/v2/charge"]
+)
+def test_a_plainly_harmless_value_is_shown(value):
+    assert told(spec(), spec(env=env(("SETTING", value)))) == [("env SETTING", "(none)", value)]
+    assert told(spec(), spec(args=["serve", f"--to={value}"]))[0][2] == f'["serve", "--to={value}"]'
+
+
+def test_an_annotation_is_shown_only_when_it_is_plainly_harmless():
+    after = spec()
+    after["template"]["metadata"] = {"annotations": {"image": "hunter2", "scrape": "true"}}
+    assert [shown for _, _, shown in told(spec(), after)] == ["(hidden)", "true"]

@@ -18,6 +18,26 @@ FieldPath = tuple[str, ...]
 
 _CONTAINERS = ("template", "spec", "containers")
 _FREE_FORM = {"annotations": "annotation", "labels": "label"}
+_HOLDS_ANY_TEXT = ("annotations", "options", "volumeAttributes")
+
+_WORD = r"[a-z]{1,12}(?:[-_][a-z]{1,12})?"
+_LABEL = r"[a-z]{1,16}(?:-(?:[a-z]{1,16}|\d{1,3}|v\d)){0,4}"
+_HOST = rf"(?:(?:{_LABEL}\d?\.){{1,6}}[a-z]{{2,12}}|\d{{1,3}}(?:\.\d{{1,3}}){{3}})"
+_PATH = rf"(?:/(?:{_WORD}(?:\.[a-z]{{1,4}})?|v?\d{{1,2}})){{0,6}}/?"
+_HARMLESS = re.compile(
+    "|".join(
+        (
+            r"-?\d{1,9}(?:\.\d{1,6})?(?:%|[kKMGT]i?B?)?|(?:\d{1,6}(?:\.\d{1,3})?(?:[num]?s|[mhd])){1,3}",
+            r"v?\d{1,4}(?:\.\d{1,4}){0,2}|\d{4}-\d\d-\d\dT[\d:.]{8,18}(?:Z|[+-]\d\d:\d\d)",
+            r"(?i:true|false|yes|no|on|off|trace|debug|info|warn|warning|error)",
+            rf"{_WORD}|{_PATH}|{_HOST}|(?:{_HOST}|{_LABEL})?:\d{{2,5}}",
+            rf"[a-z]{{2,12}}://(?:{_HOST}|{_LABEL})(?::\d{{2,5}})?{_PATH}",
+        )
+    )
+)
+_FLAG = re.compile(rf"(?:--?{_LABEL}(?:\.{_LABEL}){{0,3}}|-[A-Z])(?:=(?P<value>.*))?")
+# One letter says too little: these often bring a password, as in `mysql -pword` or `redis-cli -a word`.
+_SHORT_FLAG_WITH_SECRET = re.compile(r"(?<!\S)(?:-p\S|-[aPpkuw][ =][^-])")
 
 
 def differences(before: Json, after: Json) -> list[Difference]:
@@ -84,15 +104,41 @@ def _describe(path: FieldPath, label: str, before: Any, after: Any) -> Differenc
 
 
 def _is_secret(path: FieldPath, value: Any) -> bool:
+    """Where people write what they like, a value is hidden unless it is plainly harmless."""
     if isinstance(value, list):
-        line = " ".join(map(str, value))
-        return _looks_secret(line) or any(map(names_a_secret, re.findall(r"(?<!\S)-[\w.-]+", line)))
-    # `auth-token:1.2` reads like a credential, but an image is the last thing that a preview may hide.
-    if not isinstance(value, str) or (path[-1] == "image" and path[1] == "spec"):
+        words = [str(item) for item in value]
+        is_command = path[-1] in ("command", "args")
+        return _looks_secret(" ".join(words)) or (is_command and not _is_harmless_command(words))
+    if not isinstance(value, str):
         return False
+    parent = path[-2] if len(path) > 1 else ""
+    if parent in _HOLDS_ANY_TEXT:
+        return names_a_secret(path[-1]) or not _is_harmless(value)
+    if path[-1] == "value" and path[-3] in ("env", "httpHeaders"):
+        return names_a_secret(parent) or not _is_harmless(value)
+    # `auth-token:1.2` reads like a credential, but an image is the last thing that a preview may hide.
+    if path[-1] == "image" and path[1] == "spec":
+        return MASK in value
     # Only a name that someone chose says anything: the API's own `secretName` is just a reference.
-    name = path[-2] if path[-1] == "value" else path[-1] if path[-2] in _FREE_FORM else ""
-    return names_a_secret(name) or _looks_secret(f"{name}: {value}")
+    return (parent == "labels" and names_a_secret(path[-1])) or _looks_secret(value)
+
+
+def _is_harmless(value: str) -> bool:
+    if len(value) > MAX_VALUE_LENGTH or _looks_secret(value):
+        return False
+    if flag := _FLAG.fullmatch(value):
+        risky = names_a_secret(value.partition("=")[0]) or _SHORT_FLAG_WITH_SECRET.search(value)
+        return not risky and _is_harmless(flag["value"] or "")
+    return _HARMLESS.fullmatch(value) is not None
+
+
+def _is_harmless_command(words: list[str]) -> bool:
+    announced = any(names_a_secret(word) for word in words[:-1] if "=" not in word)
+    return (
+        not announced
+        and not _SHORT_FLAG_WITH_SECRET.search(" ".join(words))
+        and all(map(_is_harmless, words))
+    )
 
 
 def _looks_secret(text: str) -> bool:
