@@ -301,8 +301,6 @@ async def test_short_names_lead_to_the_tables_that_the_guard_judged(stub, spread
         """By BigQuery's rules, with the last job's defaults."""
         query = stub.jobs[-1].query
         properties = {given["key"]: given["value"] for given in query.get("connectionProperties", ())}
-        if "." not in name:
-            return "{projectId}.{datasetId}.".format(**query["defaultDataset"]) + name
         return name if name.count(".") == 2 else f"{properties.get('dataset_project_id', 'acme')}.{name}"
 
     for names in (
@@ -319,6 +317,25 @@ async def test_short_names_lead_to_the_tables_that_the_guard_judged(stub, spread
         assert set(map(resolved, sent)) == {f"{table.project}.{table.name}" for table in query.tables}
     with pytest.raises(Mistake, match=r"in full: `acme\.sales\.orders`, `partner\.ads\.clicks`"):
         await run(spread, "SELECT 1 FROM sales.orders, ads.clicks")
+
+
+@pytest.mark.parametrize("table", ["ads.events_20260101", "`ads.events_2026*`"])
+async def test_a_shard_or_a_prefix_runs_in_its_own_project(stub, connect, table):
+    for day in ("20260101", "20260102"):
+        stub.add_table(f"partner.ads.events_{day}", IDS)
+    google = await connect(datasets=["sales", "partner.ads"])
+    await run(google, f"SELECT 1 FROM {table}, acme.sales.orders")
+    assert "ads.events_2026" in stub.jobs[-1].sql.replace("`", "")
+    assert stub.jobs[-1].query["connectionProperties"] == [{"key": "dataset_project_id", "value": "partner"}]
+
+
+async def test_a_column_named_key_gets_its_values_only_when_nested(stub, connect):
+    columns = {"key": "STRING", "event_params": [{"key": "STRING", "api_key": "STRING"}]}
+    stub.add_table(
+        "sales.app", columns, [{"key": "a", "event_params": [{"key": "screen", "api_key": "a"}]}] * 3
+    )
+    columns = (await connect()).catalog.find("app").columns
+    assert [field.values for column in columns for field in column.walk() if field.values] == [("screen",)]
 
 
 async def test_a_job_runs_where_its_tables_are(stub, spread):

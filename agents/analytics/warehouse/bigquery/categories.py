@@ -34,9 +34,12 @@ def note_values(field: Field, cells: Sequence[object]) -> None:
             leaf["values"] = sorted(distinct)
 
 
-def _candidates(field: Field, cells: Sequence[Any]) -> Iterator[tuple[Field, list[str]]]:
+def _candidates(
+    field: Field, cells: Sequence[Any], *, nested: bool = False
+) -> Iterator[tuple[Field, list[str]]]:
     name = " ".join(words_in(field["name"]))
-    if names_a_secret(name.replace(" ", "_")) or _PERSONAL_NAME.search(name):
+    names_an_entry = nested and name == "key"  # as in Firebase's event_params.key
+    if (names_a_secret(name) and not names_an_entry) or _PERSONAL_NAME.search(name):
         return
     if field.get("mode") == "REPEATED":
         cells = [item for cell in cells for item in cell]
@@ -44,7 +47,7 @@ def _candidates(field: Field, cells: Sequence[Any]) -> Iterator[tuple[Field, lis
     if field["type"] == "STRING":
         yield field, present
     for child in field.get("fields", ()):
-        yield from _candidates(child, [cell[child["name"]] for cell in present])
+        yield from _candidates(child, [cell[child["name"]] for cell in present], nested=True)
 
 
 def _is_protected(field: Mapping[str, Any]) -> bool:

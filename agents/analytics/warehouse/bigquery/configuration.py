@@ -10,7 +10,7 @@ from sqlglot import exp
 from agents.analytics.catalog import Catalog, TableSchema
 from agents.analytics.parameters import Scalar, Value
 from agents.analytics.sql.guard import Query, check
-from agents.analytics.sql.scope import names_a_cte
+from agents.analytics.sql.scope import find_table, names_a_cte
 from agents.analytics.warehouse import Terms
 from agents.analytics.warehouse.bigquery.settings import MIN_BYTES, BigQuerySettings
 from agents.errors import Mistake
@@ -31,33 +31,27 @@ def configure(
         labels=_labels({**terms.labels, "app": "handrail"}),
         query_parameters=[_parameter(name, value) for name, value in parameters.items()],
     )
-    bare, without_project = _short_names(query)
-    if len({table.dataset for table in bare}) > 1 or len({table.project for table in without_project}) > 1:
+    without_project = _written_without_project(query)
+    if len({table.project for table in without_project}) > 1:
         names = ", ".join(sorted({f"`{table.project}.{table.name}`" for table in without_project}))
         raise Mistake(f"These tables lie in different places, so write their names in full: {names}.")
-    if bare:
-        config.default_dataset = bigquery.DatasetReference(bare[0].project, bare[0].dataset)
-    # The default dataset's project does not apply to `dataset.table`; only this property does.
+    # Only this property gives `dataset.table` another project than the job's.
     if without_project and (project := without_project[0].project) != settings.project:
         config.connection_properties = [bigquery.ConnectionProperty("dataset_project_id", project)]
     return config
 
 
-def _short_names(query: Query) -> tuple[list[TableSchema], list[TableSchema]]:
-    """The tables that may be written with no dataset, and those that may be written with no project.
-
-    The SQL goes out as it is, so the job's defaults must lead to the tables that the guard judged.
-    """
-    if len({table.dataset for table in query.tables}) <= 1:
-        return list(query.tables), list(query.tables)
+def _written_without_project(query: Query) -> list[TableSchema]:
+    """The SQL goes out as it is, so the default project must lead to the tables that the guard judged."""
+    if len({table.project for table in query.tables}) <= 1:
+        return list(query.tables)
     judged = Catalog(tables=query.tables)
     written = [
         ".".join(part.name for part in node.parts)
         for node in check(query.sql, None).tree.find_all(exp.Table)
         if not names_a_cte(node)
     ]
-    found = [(name.count("."), table) for name in written if (table := judged.find(name))]
-    return [table for dots, table in found if dots == 0], [table for dots, table in found if dots <= 1]
+    return [table for name in written if name.count(".") < 2 and (table := find_table(judged, name))]
 
 
 def _labels(labels: Mapping[str, str]) -> dict[str, str]:
