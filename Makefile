@@ -1,5 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PIP_INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check -c constraints.txt
+UV_INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecode -c constraints.txt
+
+# uv is three times as fast, but does not read pip's settings, so behind a mirror pip may have to do it.
+install = { $(PIP_INSTALL) uv && $(UV_INSTALL) -e $(1); } >.venv/uv.log 2>&1 || $(PIP_INSTALL) -e $(1)
 
 .PHONY: demo test lint
 
@@ -7,7 +12,7 @@ demo: .venv/.installed
 	@$(BIN)/handrail demo
 
 test: .venv/.installed-dev
-	$(BIN)/pytest -n 2
+	$(BIN)/pytest -n 2 --dist worksteal
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check .
@@ -21,10 +26,10 @@ $(BIN)/pip:
 
 .venv/.installed: pyproject.toml constraints.txt | $(BIN)/pip
 	@echo "Installing into .venv, about a minute the first time..."
-	@$(BIN)/pip install --quiet --disable-pip-version-check -c constraints.txt -e .
+	@$(call install,.)
 	@touch $@
 
 .venv/.installed-dev: pyproject.toml constraints.txt | $(BIN)/pip
 	@echo "Installing into .venv, with the test tools..."
-	@$(BIN)/pip install --quiet --disable-pip-version-check -c constraints.txt -e '.[dev]'
+	@$(call install,'.[dev]')
 	@touch $@ .venv/.installed
