@@ -17,6 +17,8 @@ from datetime import UTC, datetime, timedelta
 
 from aiohttp import web
 
+from tests.loopback import served
+
 PROJECT = "acme"
 MIN_BILLED = 10 * 2**20
 _LEGACY_TYPES = {"INT64": "INTEGER", "FLOAT64": "FLOAT", "BOOL": "BOOLEAN"}
@@ -194,14 +196,8 @@ class BigQueryStub:
         app.router.add_post(project + "/jobs/{job}/cancel", self._cancel)
         app.router.add_get(project + "/queries/{job}", self._results)
         app.router.add_post("/v1/projects/{project}/locations/global:{verb}", self._service)
-        runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1)
-        await runner.setup()
-        await web.TCPSite(runner, "127.0.0.1", 0).start()
-        self.url = f"http://127.0.0.1:{runner.addresses[0][1]}"
-        try:
+        async with served(app) as self.url:
             yield self
-        finally:
-            await runner.cleanup()
 
     @web.middleware
     async def _with_faults(self, request, handler):

@@ -1,5 +1,9 @@
+import functools
+import gc
 import os
 import shutil
+from importlib.metadata import entry_points
+from unittest import mock
 
 import pytest
 from hypothesis import settings
@@ -15,6 +19,12 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+def pytest_collection_finish():
+    """Spares the garbage collector from walking all that has been imported, again and again."""
+    gc.freeze()
+    gc.set_threshold(50_000)
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():
     report = yield
@@ -22,6 +32,13 @@ def pytest_runtest_makereport():
         report.outcome = "failed"
         report.longrepr = f"A skip is a failure here. {report.longrepr[2]}"
     return report
+
+
+@pytest.fixture(scope="session", autouse=True)
+def backends_found_once():
+    """pydocket reads every installed package's metadata for each pool that it opens."""
+    with mock.patch("docket._redis_backends.entry_points", functools.cache(entry_points)):
+        yield
 
 
 @pytest.fixture

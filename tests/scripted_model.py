@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 from aiohttp import web
 
+from tests.loopback import served
+
 
 class Calls(NamedTuple):
     tool: str
@@ -51,14 +53,8 @@ class ScriptedModel:
         app = web.Application()
         app.router.add_post("/v1/chat/completions", self._serve_openai)
         app.router.add_post("/{version}/models/{call}", self._serve_gemini)
-        runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1)
-        await runner.setup()
-        await web.TCPSite(runner, "127.0.0.1", 0).start()
-        self.url = f"http://127.0.0.1:{runner.addresses[0][1]}"
-        try:
+        async with served(app) as self.url:
             yield self
-        finally:
-            await runner.cleanup()
 
     async def _next(self, request):
         self.requests.append(body := await request.json())

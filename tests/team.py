@@ -3,8 +3,8 @@
 import asyncio
 import contextlib
 import os
-import subprocess
 import sys
+from unittest import mock
 
 import aiohttp
 import yaml
@@ -14,7 +14,9 @@ from bot.demo.workspace import Channel, Group, Person, Workspace
 from bot.settings.environment import slack_credentials
 from bot.settings.file import load_settings
 from bot.slack.manifest import manifest
+from tests.forked import run_handrail
 from tests.programs import free_port, running
+from tests.sample import shared_sample
 
 VIEWER, OTHER_VIEWER, OPERATOR, ON_CALL, ADMIN = "U0VIEWER", "U0VIEWER2", "U0OPERATOR", "U0ONCALL", "U0ADMIN"
 ON_CALL_GROUP = "S0ONCALL"
@@ -126,8 +128,9 @@ class Team:
                 ready.set_result(app.port)
                 await stop.wait()
 
-        task = asyncio.create_task(replica())
-        await asyncio.wait([task, ready], return_when=asyncio.FIRST_COMPLETED)
+        with mock.patch("agents.analytics.sample.open_sample", shared_sample):
+            task = asyncio.create_task(replica())
+            await asyncio.wait([task, ready], return_when=asyncio.FIRST_COMPLETED)
         self._reach(task.result() if task.done() else ready.result())
         self._replicas.append((task, stop))
 
@@ -158,10 +161,7 @@ class Team:
     async def run(self, *arguments, stdin="", **variables):
         """Run a `handrail` command to its end."""
         self._configure({})
-        options = {"env": self.process_environment(**variables), "capture_output": True, "encoding": "utf-8"}
-        return await asyncio.to_thread(
-            subprocess.run, [*HANDRAIL, *arguments], input=stdin, timeout=90, **options
-        )
+        return await asyncio.to_thread(run_handrail, arguments, stdin, self.process_environment(**variables))
 
     def process_environment(self, model=None, **more):
         redis = {"REDIS_URL": self.redis_url} if self.redis_url.startswith("redis") else {}

@@ -1,16 +1,12 @@
-import asyncio
-
 import pytest
 
-from agents.analytics.sample import open_sample
 from agents.analytics.tools import execute
+from tests.sample import shared_sample
 
 
 @pytest.fixture(scope="session")
 def library():
-    sample = open_sample()
-    yield sample
-    asyncio.run(sample.warehouse.close())
+    return shared_sample()
 
 
 @pytest.fixture

@@ -77,8 +77,7 @@ async def test_both_tools_keep_to_the_channels_datasets(library, tool):
         ("SELECT city FROM family.app_events", "no column `city`; the table has `geo.city`"),
         ("SELECT role, COUNT(*) FROM family.users", "`role` is neither grouped nor aggregated"),
         ("SELECT user_id FROM family.users, family.subscriptions", "`user_id` is in more than one table"),
-        ("SELECT SUM(role) FROM family.users", "wrong argument types in sum(STRING)"),
-        ("SELECT TIMESTAMP_SUB(CURRENT_TIMESTAMP(), INTERVAL 1 MONTH)", "TIMESTAMP_SUB does not take MONTH"),
+        ("SELECT SUM(role) FROM family.users", "SUM takes a number"),
     ],
 )
 async def test_an_error_is_one_useful_line(library, tool, sql, message):
@@ -86,6 +85,14 @@ async def test_an_error_is_one_useful_line(library, tool, sql, message):
         await tool(library, sql)
     assert str(mistake.value).startswith(message)
     assert "\n" not in str(mistake.value)
+
+
+async def test_a_mistake_with_one_meaning_is_repaired(library):
+    sql = "SELECT TIMESTAMP_SUB(TIMESTAMP '2026-03-15 12:00:00', INTERVAL 1 MONTH) AS since"
+    assert (await dry_run(library, sql)).facts == {"columns": ["since"]}
+    evidence = await execute(library, sql)
+    assert evidence.shown.rows[0][0] == "2026-02-15T12:00:00+00:00"
+    assert "MONTH" in evidence.facts["repaired"][0]
 
 
 async def test_every_kind_of_value_becomes_json(rows):

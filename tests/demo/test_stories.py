@@ -11,7 +11,7 @@ import pytest
 from playwright.async_api import expect
 
 from tests.browser import open_page
-from tests.programs import running
+from tests.programs import need, running
 from tests.scripted_model import calls
 from tests.team import HANDRAIL
 
@@ -59,6 +59,7 @@ async def test_it_prints_one_url_that_serves_the_page(start_demo):
 
 
 async def test_a_newcomer_asks_a_data_question_and_rolls_checkout_back(start_demo):
+    need("chromium")
     async with open_page(await start_demo()) as page:
         thread = page.get_by_role("complementary", name="Thread")
         await expect(page.get_by_text("stand-in").first).to_be_visible()
@@ -81,6 +82,7 @@ async def test_a_newcomer_asks_a_data_question_and_rolls_checkout_back(start_dem
 
 
 async def test_it_uses_the_model_that_is_named(start_demo, model):
+    need("chromium")
     model.will(calls("execute", sql="SELECT COUNT(*) AS people FROM family.users"), "That many people.")
     async with open_page(await start_demo(**model.openai)) as page:
         thread = await send(page, "data", "/data how many are there")
