@@ -15,6 +15,10 @@ class Mistake(HandrailError):
     """The request was wrong, and whoever made it can correct it: bad SQL, an unknown name."""
 
 
+class TooSlow(Mistake):
+    """A query was stopped at its time limit."""
+
+
 class Refused(HandrailError):
     """A rule forbids the request, or the system turned it down. Nothing was changed."""
 

@@ -29,8 +29,10 @@ _KOREAN = {
 
 
 def language_of(text: str) -> Language:
-    """Korean in quotes is a value, as in `WHERE city = '서울'`, and says nothing of the asker."""
-    return "ko" if re.search("[가-힣ᄀ-ᇿ]", re.sub(r"'[^']*'|\"[^\"]*\"", "", text)) else "en"
+    """Korean in quotes is a value, and one Korean name does not make a question Korean."""
+    words = re.sub(r"'[^']*'|\"[^\"]*\"", "", text).split()
+    korean = sum(re.search("[가-힣ᄀ-ᇿ]", word) is not None for word in words)
+    return "ko" if korean and korean * 4 >= len(words) else "en"
 
 
 def say(language: Language, sentence: str, *values: object) -> str:

@@ -8,10 +8,11 @@ from dataclasses import dataclass
 from agents.analytics.experts import Expert
 from agents.plans import Call
 
-# In a question about SQL or the schema, a keyword most often has another sense: "cancel that query".
+# In a question about SQL or the warehouse, a keyword most often has another sense: "cancel that query".
 _ABOUT_SQL = re.compile(
-    r"(?<![a-z])(?:sql|bigquery|quer(?:y|ies)|schemas?|columns?|syntax|datasets?|bytes)(?![a-z])"
-    r"|쿼리|스키마|컬럼|칼럼|문법|함수|문자열"
+    r"(?<![a-z])(?:sql|bigquery|quer(?:y|ies)|schemas?|columns?|syntax"
+    r"|datasets?|bytes|polic(?:y|ies)|permissions?|th(?:is|at) table)(?![a-z])"
+    r"|쿼리|스키마|컬럼|칼럼|문법|함수|문자열|테이블|권한|정책"
 )
 
 

@@ -8,7 +8,7 @@ from agents.analytics.parameters import Value
 from agents.analytics.sizes import format_bytes
 from agents.analytics.sql.guard import Query
 from agents.analytics.warehouse import Result, Terms, Warehouse
-from agents.errors import Refused
+from agents.errors import Mistake, Refused, TooSlow
 from agents.ports import Usage
 from agents.requests import Request
 
@@ -37,8 +37,13 @@ class Budget:
             )
         labels = {"app": "handrail", "user": asker.user, "channel": asker.channel, "thread": asker.thread}
         terms = Terms(max_bytes=min(self.max_bytes, left), labels=labels)
-        # A job that fails or is stopped may still be billed, so its reservation stands.
-        result = await warehouse.run(query, values, max_rows=max_rows, terms=terms)
+        try:
+            result = await warehouse.run(query, values, max_rows=max_rows, terms=terms)
+        except (Mistake, Refused) as error:
+            # A job that fails is free. One that is cancelled or lost may still be billed.
+            if not isinstance(error, TooSlow):
+                await self.usage.adjust(asker.user, day, -reserved)
+            raise
         await self.usage.adjust(asker.user, day, result.bytes_billed - reserved)
         return result
 

@@ -12,11 +12,15 @@ from agents.analytics.catalog import Catalog
 from agents.analytics.experts import Expert
 from agents.analytics.questions import SavedQuestion
 from agents.analytics.services import Dataplex, Insights
+from agents.analytics.sql.guard import check
 from agents.analytics.sql.messages import as_sql
 from agents.analytics.warehouse import Warehouse
 from agents.data import Data
+from agents.errors import Mistake, Refused
 from agents.plans import Call
 from agents.requests import Request
+
+LONGEST_SENTENCE = 300
 
 
 class Shortcut(Data, frozen=True):
@@ -62,7 +66,7 @@ class Library:
                 return Shortcut(
                     call=call, expert=question.expert, reason=f'saved question "{question.title}"'
                 )
-        if (sql := as_sql(text, self.catalog)) is not None:
+        if (sql := as_sql(text, self.catalog)) is not None and not _may_be_prose(text):
             return Shortcut(
                 call=Call(tool="execute", arguments={"sql": sql}), expert=None, reason="plain SQL"
             )
@@ -80,3 +84,14 @@ class Library:
             return shared + 0.5 * len(domains.get(question.expert or "", ()))
 
         return sorted(self.questions, key=likeness, reverse=True)[:count]
+
+
+def _may_be_prose(text: str) -> bool:
+    """`select count(*) by plan please` has the shape of SQL. Capitals or a fence leave no doubt."""
+    if len(text) > LONGEST_SENTENCE or not text.lstrip().startswith(("select", "Select")):
+        return False
+    try:
+        check(text, None)
+    except (Mistake, Refused) as error:
+        return isinstance(error, Mistake)
+    return False

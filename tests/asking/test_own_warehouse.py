@@ -73,6 +73,17 @@ async def test_each_person_has_a_daily_budget_that_outlives_a_restart(team, bigq
     assert [round(job.max_bytes / GB) for job in bigquery.real_jobs] == [10, 6, 10]
 
 
+async def test_a_job_that_fails_costs_none_of_the_budget(team, bigquery):
+    team.settings["warehouse"] |= {"daily_bytes": "15MB", "max_bytes": "15MB"}
+    bigquery.will_fail("invalidQuery", "division by zero", in_dry_run=False)
+    bigquery.will_return({"n": "INT64"}, [(1,)])
+    await team.start()
+
+    await (await team.command("/sql SELECT 1 / id AS n FROM sales.orders")).shows("division by zero")
+
+    assert await (await team.command(f"/sql {COUNT}")).table()
+
+
 async def test_stop_cancels_the_job(team, bigquery):
     bigquery.will_return({"n": "INT64"}, [(1,)], delay=100)
     await team.start()

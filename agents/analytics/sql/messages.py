@@ -94,7 +94,7 @@ def _names_real_columns(outline: str, catalog: Catalog) -> bool:
     """`select name from people` and `select people from Seoul` have one shape; the names tell them apart."""
     if not (found := _SIMPLE_SELECT.match(outline)):
         return False
-    if outline.startswith("SELECT") and not outline.isupper():
+    if outline.startswith("SELECT") and " FROM " in outline and not outline.isupper():
         return True
     table = catalog.find(found[2])
     named = re.findall(r"\w+", found[1].lower())

@@ -20,7 +20,7 @@ from agents.analytics.warehouse.bigquery.errors import Missing, from_details
 from agents.analytics.warehouse.bigquery.session import Session
 from agents.analytics.warehouse.bigquery.settings import BigQuerySettings
 from agents.analytics.warehouse.values import first_rows, to_row
-from agents.errors import HandrailError, Mistake, Refused, Unavailable
+from agents.errors import HandrailError, Mistake, Refused, TooSlow, Unavailable
 
 log = logging.getLogger(__name__)
 
@@ -123,7 +123,7 @@ class BigQueryWarehouse:
             self._unfinished.pop(reference, None)
             return job
         except TimeoutError:
-            raise Mistake(
+            raise TooSlow(
                 f"The query was stopped after {limit:g} s. Filter it, or check its joins."
             ) from None
         finally:
