@@ -11,8 +11,9 @@ install = { $(PIP_INSTALL) uv && $(UV_INSTALL) -e $(1); } >.venv/uv.log 2>&1 || 
 demo: .venv/.installed
 	@$(BIN)/handrail demo
 
+# With bytecode written, the test processes do not each compile the same files.
 test: .venv/.installed-dev
-	$(BIN)/pytest -n 2 --dist worksteal
+	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -n 3 --dist worksteal
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check .
