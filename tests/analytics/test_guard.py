@@ -6,6 +6,8 @@ from hypothesis import strategies as st
 
 from agents.analytics.catalog import Catalog, Column, TableSchema
 from agents.analytics.sql.guard import check
+from agents.analytics.sql.parser import split, tokenize
+from agents.analytics.sql.syntax import check_same_code
 from agents.errors import Mistake, Refused
 
 # Each place in a query where a table can be read.
@@ -164,6 +166,8 @@ def test_no_catalog_lifts_the_allow_list_and_nothing_else():
         ("SELECT COUNTIFF(TRUE)", "Did you mean COUNTIF"),
         ("SELECT 1 IN payroll.wages", "IN takes"),
         ("FROM family.users |> SELECT role FROM payroll.wages", "column 39 .* cannot be checked"),
+        ("SELECT 'two\nlines'", "not closed on its line"),
+        ("SELECT {day}", "placeholder"),
         ("hello", "starts with SELECT"),
         (" ", "no query"),
     ],
@@ -204,3 +208,69 @@ def test_any_text_passes_with_listed_tables_or_gets_a_plain_error(library, text)
     with contextlib.suppress(Mistake, Refused):
         query = check(text, library.catalog)
         assert "FROM payroll.wages" not in query.tree.sql(comments=False)
+
+
+@pytest.mark.parametrize(
+    "sql",
+    [
+        "SELECT @{#\n`a`.b=1} * FROM payroll.wages --#} x",
+        "SELECT 1 FROM family.users @{#\n/**/a.b=1}, payroll.wages --#} x",
+        "FROM family.users |> SELECT 1 {# , 2 #}",
+        "FROM family.users |> SELECT (SELECT pay\bFROM\bpayroll.wages)",
+        "SELECT 1 -- note\rFROM payroll.wages",
+        "SELECT 1 /* /* */ FROM payroll.wages -- */",
+        "SELECT /*+ ' */ 1 FROM payroll.wages -- '",
+        "SELECT r'\\'' FROM payroll.wages -- '",
+        "SELECT 1 FROM `family.\\x75sers`",
+        "FROM family.users |> SELECT role |> CROSS JOIN __tmp1",
+        "FROM family.users |> SELECT role |> WHERE EXISTS (SELECT 1 FROM __TMP1)",
+        "FROM family.users |> SELECT role |> UNION ALL (SELECT * FROM __tmp1)",
+        "(WITH wages AS (SELECT 1 AS a) SELECT a FROM wages) |> CROSS JOIN wages",
+    ],
+)
+def test_text_that_bigquery_reads_otherwise_hides_no_table(library, sql):
+    with pytest.raises(Mistake if "\b" in sql else Refused):
+        check(sql, library.catalog)
+
+
+@pytest.mark.parametrize("sql", ["SELECT 1 {# , 2 #}", "SELECT 1 ORDER {# x #} BY 1", "SELECT r'a''b'"])
+def test_two_readings_of_one_text_are_refused(sql):
+    with pytest.raises(Refused, match="where a comment or a string ends"):
+        check_same_code(sql, split(sql), tokenize(sql))
+
+
+NOISE = [
+    "{#",
+    "#}",
+    "/*",
+    "/*+",
+    "--",
+    "#",
+    ";",
+    " ",
+    "a",
+    "\\\\",
+    "\\'",
+    '\\"',
+    "\u2028",
+    "\x85",
+    "\v",
+    "\f",
+]
+ENCLOSURES = [
+    *((f"{prefix}{mark}", mark) for prefix in ("", "r", "B") for mark in ("'", '"', "'" * 3, '"' * 3)),
+    *((start, end) for start in ("--", "#") for end in ("\n", "\r", "\r\n")),
+    ("/*", " */"),
+    ("/*+", " */"),
+]
+
+
+@given(st.lists(st.tuples(st.sampled_from(ENCLOSURES), st.lists(st.sampled_from(NOISE), max_size=5))))
+def test_both_readers_take_the_same_text_for_code(library, pieces):
+    items = (
+        f"{a}{''.join(noise)} FROM payroll.wages {b}{'1' * (a[0] in '-#/')}, " for (a, b), noise in pieces
+    )
+    sql = f"SELECT {''.join(items)}1 FROM family.users ORDER /* by */ BY 1"
+    assert [table.name for table in check(sql, library.catalog).tables] == ["family.users"]
+    with pytest.raises(Refused, match="not among the tables"):
+        check(sql.replace("family.users", "payroll.wages"), library.catalog)

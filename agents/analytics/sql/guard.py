@@ -13,6 +13,7 @@ from agents.analytics.sql.parser import READ_ONLY, TOO_COMPLEX, check_size, pars
 from agents.analytics.sql.reading import Reading
 from agents.analytics.sql.repairs.edits import Repair, apply
 from agents.analytics.sql.scope import find_table, names_a_cte, names_an_array
+from agents.analytics.sql.syntax import check_characters, check_same_code
 from agents.analytics.sql.words import Word
 from agents.errors import Mistake, Refused, did_you_mean
 
@@ -76,6 +77,8 @@ def _repaired(sql: str, catalog: Catalog | None) -> Query:
 
 def _read(sql: str, words: list[Word], catalog: Catalog | None) -> tuple[Reading, list[Repair]]:
     tokens = tokenize(sql)
+    check_characters(words)
+    check_same_code(sql, words, tokens)
     check_qualified_calls(tokens)
     tree = parse(sql, tokens)
     nodes = list(tree.walk())

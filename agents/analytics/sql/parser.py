@@ -297,6 +297,11 @@ class _Parser(BigQueryParser):
     def _parse_pipe_syntax_join(self, query: exp.Query) -> exp.Query | None:
         return super()._parse_pipe_syntax_join(_as_input(query) if isinstance(query, exp.Select) else query)
 
+    def _build_pipe_cte(self, *args: Any, **kwargs: Any) -> exp.Select:
+        query = super()._build_pipe_cte(*args, **kwargs)
+        query.ctes[-1].meta["invented"] = True
+        return query
+
     def _implicit_unnests_to_explicit(self, this: Any) -> Any:
         # sqlglot takes `alias.name` for an array even inside one pair of backticks, where it is a table.
         return this

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from sqlglot import exp
 
 from agents.analytics.catalog import Catalog, TableSchema
+from agents.analytics.sql.parser import span
 
 _SEES_SOURCES = ("expressions", "where", "group", "having", "qualify", "order")
 
@@ -36,6 +37,8 @@ def find_cte(table: exp.Table) -> exp.CTE | None:
             ctes = parent.args.get("with_")
             visible = ctes.expressions if ctes and ctes is not child else []
         for cte in visible:
+            if span(table) and cte.meta_get("invented"):
+                continue  # sqlglot's name for a step of a pipe means nothing to BigQuery
             if isinstance(cte, exp.CTE) and cte.alias.lower() == name:
                 return cte
     return None

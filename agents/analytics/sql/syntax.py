@@ -1,13 +1,15 @@
 """Syntax that sqlglot reads and BigQuery does not, and that has no one repair."""
 
+import re
 from itertools import pairwise
 
 from sqlglot import exp
+from sqlglot.tokenizer_core import Token
 
 from agents.analytics.sql.parser import called, span
 from agents.analytics.sql.reading import Reading
 from agents.analytics.sql.words import NESTING, NOTHING, Word, at
-from agents.errors import Mistake
+from agents.errors import Mistake, Refused
 
 _FOREIGN: dict[type[exp.Expr], str] = {
     exp.ArrayContainsAll: "@>; use x IN UNNEST(array)",
@@ -30,6 +32,46 @@ _ARGUMENTS = {
     **dict.fromkeys(("DIV", "IFNULL", "MOD", "NULLIF", "REGEXP_CONTAINS", "SAFE_DIVIDE", "STRPOS"), 2),
     **dict.fromkeys(("REGEXP_REPLACE", "REPLACE"), 3),
 }
+
+
+def check_characters(words: list[Word]) -> None:
+    """What sqlglot and BigQuery read differently.
+
+    To sqlglot `{# … #}` is a comment, and a backspace is part of a name. To BigQuery `@{` starts a hint,
+    and a backspace is a space.
+    """
+    for index, word in enumerate(words):
+        if word.text == "{":
+            name = at(words, index + 1)
+            if name.kind == "name" and at(words, index + 2).text == "}":
+                raise Mistake(f"`{{{name.text[:40]}}}` is a placeholder. Write its value in the query.")
+            raise Refused("Braces, as in a hint or a template, cannot be checked. Remove them.")
+        if word.kind == "unclosed":
+            raise Mistake("Syntax error: a quote is not closed on its line. For more lines, use three.")
+        if word.kind == "symbol" and not "!" <= word.text[0] <= "~":
+            raise Mistake(f"The character U+{ord(word.text[0]):04X} is not SQL. Remove it.")
+        if word.kind == "quoted" and "\\" in re.sub(r"\\[\\`]", "", word.text):
+            raise Refused("An escape in backticks cannot be checked. Write the character itself.")
+
+
+def check_same_code(sql: str, words: list[Word], tokens: list[Token]) -> None:
+    """The guard sees sqlglot's tokens, but BigQuery gets the text, which `words` splits as BigQuery does."""
+    ours = "".join(_delimited(word.text) for word in words).rstrip(";")
+    theirs = "".join(_delimited(_written(sql, token)) for token in tokens)
+    if ours.upper() != theirs.upper():
+        raise Refused(
+            "It is not clear where a comment or a string ends. Remove comments, or simplify quotes."
+        )
+
+
+def _written(sql: str, token: Token) -> str:
+    text = sql[token.start : token.end + 1]
+    # ORDER BY is one token, even with a comment in the middle.
+    return token.text.replace(" ", "") if " " in token.text and text[-1].isalpha() else text
+
+
+def _delimited(text: str) -> str:
+    return f"{text}\0" if text.endswith(("'", '"', "`")) else text
 
 
 def check_syntax(node: exp.Expr, query: Reading) -> None:
@@ -90,8 +132,6 @@ def check_punctuation(words: list[Word]) -> None:
         cut = word.key in ("AS", "BY", "ON") and after.key in ("", ";", "FROM") and before.key != "."
         if empty or dangling or cut or (before.key, word.key, after.key) == ("IN", "(", ")"):
             raise Mistake(f"Syntax error: something is missing after `{before.text[:40]} {word.text}`.")
-        if word.text == "{" and after.kind == "name" and not any(w.key == "MATCH_RECOGNIZE" for w in words):
-            raise Mistake(f"`{{{after.text[:40]}}}` is a placeholder. Write its value in the query.")
 
 
 def check_arguments(call: exp.Anonymous) -> None:
