@@ -72,14 +72,16 @@ _PERCENTILES = (
     "Use PERCENTILE_CONT(x, 0.5) OVER (…), or APPROX_QUANTILES(x, 100)[OFFSET(50)] for an estimate."
 )
 _INSTEAD = {
-    "ADD_MONTHS": "Use DATE_ADD(date, INTERVAL n MONTH).",
+    "ADD_MONTHS": "Use DATE_ADD(date, INTERVAL n MONTH), inside LAST_DAY to stay at the end of the month.",
     "AGE": "Use DATE_DIFF(later, earlier, part) or TIMESTAMP_DIFF.",
     "APPROX_PERCENTILE": _PERCENTILES,
+    "CONCAT_WS": "Use ARRAY_TO_STRING([a, b], separator), which skips NULLs, or CONCAT, which gives NULL.",
     "CONVERT": "Use CAST(x AS type), or FORMAT_TIMESTAMP for a style.",
     "CONVERT_TZ": "Use DATETIME(timestamp, zone).",
     "DATE_FORMAT": "Use FORMAT_DATE or FORMAT_TIMESTAMP(format, value), with codes such as %Y-%m-%d.",
     "DATEADD": "Use DATE_ADD or TIMESTAMP_ADD(value, INTERVAL n part).",
     "DATEDIFF": "Use DATE_DIFF(later, earlier, part), which counts boundaries, or TIMESTAMP_DIFF.",
+    "DAYOFWEEK": "Use EXTRACT(DAYOFWEEK FROM date), where Sunday is 1.",
     "EXPLODE": "Join the array: FROM t, UNNEST(array) AS item.",
     "GENERATE_SERIES": "Use UNNEST(GENERATE_ARRAY(…)) or UNNEST(GENERATE_DATE_ARRAY(…)).",
     "GROUP_CONCAT": "Use STRING_AGG(x, separator ORDER BY …).",
@@ -89,6 +91,7 @@ _INSTEAD = {
     "TIMESTAMPDIFF": "Use TIMESTAMP_DIFF(later, earlier, part), or DATE_DIFF for months and years.",
     "TO_CHAR": "Use FORMAT_DATE or FORMAT_TIMESTAMP('%Y-%m-%d', value), or FORMAT for a number.",
     "TO_DATE": "Use PARSE_DATE('%Y-%m-%d', text) or DATE(timestamp).",
+    "TO_TIMESTAMP": "Use TIMESTAMP_SECONDS, _MILLIS or _MICROS on an INT64, or PARSE_TIMESTAMP on text.",
 }
 
 

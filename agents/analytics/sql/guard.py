@@ -59,17 +59,19 @@ def check(text: str, catalog: Catalog | None) -> Query:
 def _repaired(sql: str, catalog: Catalog | None) -> Query:
     """Each repair is followed by a fresh start, so the text that is returned has passed every check."""
     notes: list[str] = []
-    words_read = 0
+    words_read, foreign = 0, False
     for _ in range(_MAX_ROUNDS):
         words = split(sql)
         found = repairs.of_text(sql, words, catalog)
         if not found:
             reading, found = _read(sql, words, catalog)
+            reading.foreign = foreign
             found += repairs.of_tree(reading)
             if not found:
                 return _accepted(reading, notes)
         sql, made = apply(sql, found)
         notes += made
+        foreign = foreign or any(repair.foreign for repair in found)
         if (words_read := words_read + len(words)) > _MAX_WORDS_READ:
             break
     raise Mistake(f"The query has too many mistakes to repair. The first: {notes[0]}.")

@@ -151,7 +151,7 @@ def _check_grouping(select: exp.Select, query: Reading) -> None:
 def _may_aggregate(node: exp.Expr) -> bool:
     """The sketch and geography families have aggregates of their own."""
     return (
-        isinstance(node, exp.Lambda)
+        isinstance(node, exp.Lambda | exp.WithinGroup)
         or called(node).startswith("ST_")
         or prefix(node) in ("HLL_COUNT", "KLL_QUANTILES")
     )

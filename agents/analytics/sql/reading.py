@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
+from functools import cached_property
 
 from sqlglot import exp
 
@@ -10,6 +11,7 @@ from agents.analytics.sql.names import Names
 from agents.analytics.sql.parser import called, span
 from agents.analytics.sql.types import spelled
 from agents.analytics.sql.words import Word, level
+from agents.analytics.sql.zones import names_a_zone
 from agents.errors import Mistake
 
 
@@ -21,6 +23,12 @@ class Reading:
         self.nodes: list[exp.Expr] = list(tree.walk())
         self.names = Names(self.nodes, tables)
         self._starts = [word.start for word in words]
+        self.foreign = False
+        """Whether an earlier repair showed that it was written in another dialect."""
+
+    @cached_property
+    def zoned(self) -> bool:
+        return any(map(names_a_zone, self.nodes))
 
     def type(self, node: exp.Expr) -> str:
         """As in GoogleSQL, ARRAY for any array, and empty if it is not known."""

@@ -23,7 +23,6 @@ _FOREIGN: dict[type[exp.Expr], str] = {
     exp.SimilarTo: "SIMILAR TO; use REGEXP_CONTAINS",
     exp.Slice: "slices; use ARRAY_SLICE",
     exp.Values: "VALUES in a query; use UNNEST([STRUCT(…), …])",
-    exp.WithinGroup: "WITHIN GROUP; use PERCENTILE_CONT(x, 0.5) OVER (…), or ORDER BY inside STRING_AGG",
 }
 _ARGUMENTS = {
     **dict.fromkeys(
@@ -78,6 +77,12 @@ def check_syntax(node: exp.Expr, query: Reading) -> None:
     lacks = _FOREIGN.get(type(node))
     if isinstance(node, exp.Distinct) and node.args.get("on"):
         lacks = "DISTINCT ON; use QUALIFY ROW_NUMBER() OVER (PARTITION BY … ORDER BY …) = 1"
+    elif isinstance(node, exp.WithinGroup):
+        joins = called(node.this) in ("ARRAY_AGG", "LISTAGG", "STRING_AGG")
+        name = "ARRAY_AGG(x" if called(node.this) == "ARRAY_AGG" else "STRING_AGG(x, ','"
+        lacks = "WITHIN GROUP; use " + (
+            f"{name} ORDER BY y)" if joins else "PERCENTILE_CONT(x, 0.5) OVER (…)"
+        )
     elif isinstance(node, exp.AtTimeZone) and not isinstance(node.parent, exp.Extract | exp.Cast):
         lacks = "AT TIME ZONE outside EXTRACT; use DATETIME(timestamp, zone)"
     elif isinstance(node, exp.Offset) and node.parent and not node.parent.args.get("limit"):

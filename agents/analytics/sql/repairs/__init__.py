@@ -23,6 +23,7 @@ _BY_NODE: dict[type[exp.Expr], tuple[Rule, ...]] = {
     **dict.fromkeys((exp.JSONExtract, exp.JSONExtractScalar, exp.Lambda), (operators.arrow,)),
     **dict.fromkeys((exp.RegexpLike, exp.RegexpILike), (operators.tilde,)),
     exp.Anonymous: (dates.date_part, dates.shift, dates.difference, values.argument, calls.foreign),
+    exp.Bracket: (operators.subscript,),
     exp.Extract: (dates.extract,),
     exp.Filter: (calls.filtered,),
     exp.GroupConcat: (calls.group_concat,),
@@ -31,6 +32,10 @@ _BY_NODE: dict[type[exp.Expr], tuple[Rule, ...]] = {
     exp.Mod: (operators.modulo,),
     exp.StrPosition: (calls.position,),
 }
+_FOREIGN: tuple[Rule, ...] = (
+    *(calls.filtered, calls.foreign, calls.group_concat, calls.position),
+    *(dates.date_part, dates.extract, operators.arrow, operators.cast, operators.ilike, operators.tilde),
+)
 
 
 def of_text(sql: str, words: list[Word], catalog: Catalog | None) -> list[Repair]:
@@ -40,7 +45,7 @@ def of_text(sql: str, words: list[Word], catalog: Catalog | None) -> list[Repair
         or list(characters.stray(sql, words))
         or list(characters.escapes(words))
         or list(quoting.names(sql, words, catalog))
-        or list(clauses.foreign(words))
+        or [repair._replace(foreign=True) for repair in clauses.foreign(words)]
     )
 
 
@@ -59,10 +64,10 @@ def of_tree(reading: Reading) -> list[Repair]:
         if isinstance(node, exp.Binary):
             reading.type(node)  # from the inside out, so that a long chain of operators does not recurse
         try:
-            if repair := next(
-                filter(None, (rule(node, reading) for rule in _BY_NODE.get(type(node), ()))), None
-            ):
-                found.append(repair)
+            for rule in _BY_NODE.get(type(node), ()):
+                if repair := rule(node, reading):
+                    found.append(repair._replace(foreign=rule in _FOREIGN))
+                    break
         except Mistake as error:
             mistake = mistake or error
     if mistake and not found:

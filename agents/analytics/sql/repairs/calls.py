@@ -1,5 +1,6 @@
 """Other dialects' functions. Each keeps the meaning that it has at home; one with two homes is left alone."""
 
+import re
 from collections.abc import Callable
 
 from sqlglot import exp
@@ -8,7 +9,7 @@ from agents.analytics.sql.functions import prefix
 from agents.analytics.sql.parser import called
 from agents.analytics.sql.reading import Reading
 from agents.analytics.sql.repairs import formats
-from agents.analytics.sql.repairs.dates import BELOW_A_DAY, postgres_field, shifted, unit_of
+from agents.analytics.sql.repairs.dates import BELOW_A_DAY, check_utc, postgres_field, shifted, unit_of
 from agents.analytics.sql.repairs.edits import Repair, replace
 from agents.analytics.sql.types import MOMENTS
 from agents.errors import Mistake
@@ -102,10 +103,12 @@ def _date_add(query: Reading, part: exp.Expr, amount: exp.Expr, value: exp.Expr)
     unit, kind = unit_of(part), query.type(value)
     if not unit or kind not in MOMENTS or (kind == "DATE" and unit in BELOW_A_DAY):
         return None
-    return shifted(query.text(value), kind, "ADD", f"INTERVAL {query.text(amount)} {unit}", unit)
+    return shifted(query.text(value), kind, "ADD", f"INTERVAL {query.text(amount)} {unit}", unit, query)
 
 
 def _as(kind: str, value: exp.Expr, query: Reading) -> str:
+    if kind == "DATE" and query.type(value) in ("TIMESTAMP", ""):
+        check_utc(query, "write DATE_DIFF(end, start, DAY) on two DATEs, with DATE(timestamp, zone)")
     return query.text(value) if query.type(value) == kind else f"{kind}({query.text(value)})"
 
 
@@ -135,11 +138,14 @@ def _date_part(query: Reading, part: exp.Expr, value: exp.Expr) -> str | None:
 
 
 def _split_part(query: Reading, value: exp.Expr, mark: exp.Expr, number: exp.Expr) -> str | None:
+    backwards = isinstance(number, exp.Neg)
+    number = number.this if backwards else number
     if not (mark.is_string and mark.name and isinstance(number, exp.Literal) and number.name.isdigit()):
         return None
     if (index := int(number.name[:9]) - 1) < 0:
         return None
-    part = f"SPLIT({query.text(value)}, {query.text(mark)})[SAFE_OFFSET({index})]"
+    parts = f"SPLIT({query.text(value)}, {query.text(mark)})"
+    part = f"{f'ARRAY_REVERSE({parts})' if backwards else parts}[SAFE_OFFSET({index})]"
     # Past the last part, it is an empty string.
     return f"IF({query.operand(value)} IS NULL, NULL, IFNULL({part}, ''))" if index else part
 
@@ -162,12 +168,28 @@ def _converted(query: Reading, kind: exp.Expr, value: exp.Expr) -> str | None:
     return f"CAST({query.text(value)} AS DATE)" if query.text(kind).upper() == "DATE" else None
 
 
+def _days_from_now(query: Reading, value: exp.Expr, change: exp.Expr) -> str | None:
+    """SQLite's, which is in UTC. Its months overflow into the next one, so only days have a twin."""
+    if not value.is_string or value.name.lower() != "now":
+        return None
+    if not (change.is_string and (days := re.fullmatch(r"\+?(-?[0-9]+) days?", change.name))):
+        raise Mistake("BigQuery has no DATE('now', …); use DATE_SUB(CURRENT_DATE(), INTERVAL n unit)")
+    return f"DATE_ADD(CURRENT_DATE(), INTERVAL {days[1]} DAY)"
+
+
+def _from_seconds(query: Reading, value: exp.Expr) -> str | None:
+    """Snowflake takes a larger number for a smaller unit, so the size has to be known."""
+    seconds = re.fullmatch(r"[0-9]{1,10}", query.text(value))
+    return f"TIMESTAMP_SECONDS({seconds[0]})" if seconds else None
+
+
 _RULES: dict[tuple[str, int], Callable[..., str | None]] = {
     ("ARRAY_CONTAINS", 2): _contains,
     ("ARRAY_LENGTH", 2): lambda q, array, depth: (
         f"ARRAY_LENGTH({q.text(array)})" if depth.name == "1" else None
     ),
     ("CONVERT", 2): _converted,
+    ("DATE", 2): _days_from_now,
     ("DATE_ADD", 3): _date_add,
     ("DATE_FORMAT", 2): _formatted(formats.from_mysql),
     ("DATE_PART", 2): _date_part,
@@ -186,6 +208,7 @@ _RULES: dict[tuple[str, int], Callable[..., str | None]] = {
     ("TO_CHAR", 2): _formatted(formats.from_postgres),
     ("TO_DATE", 1): lambda q, value: f"DATE({q.text(value)})" if q.type(value) in MOMENTS else None,
     ("TO_DATE", 2): _parsed(formats.from_postgres, "DATE"),
+    ("TO_TIMESTAMP", 1): _from_seconds,
     ("TO_TIMESTAMP", 2): _parsed(formats.from_postgres, "TIMESTAMP"),
 }
 
@@ -218,6 +241,11 @@ def group_concat(call: exp.GroupConcat, query: Reading) -> Repair | None:
 
 def filtered(node: exp.Filter, query: Reading) -> Repair:
     call, condition = node.this, node.expression.this
+    if called(call) == "ARRAY_AGG":
+        raise Mistake(
+            "BigQuery has no FILTER (WHERE …); use ARRAY_AGG(IF(condition, value, NULL) IGNORE NULLS), "
+            "which also drops values that are NULL"
+        )
     if called(call) not in _IGNORE_NULLS or len(call.expressions) != 1:
         raise Mistake("BigQuery has no FILTER (WHERE …); aggregate IF(condition, value, NULL) instead")
     value, distinct = call.expressions[0], ""

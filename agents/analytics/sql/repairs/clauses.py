@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 
 from agents.analytics.sql.repairs.dates import UNITS, unit_named
 from agents.analytics.sql.repairs.edits import Repair, replace
+from agents.analytics.sql.repairs.quoting import RESERVED
 from agents.analytics.sql.types import MOMENTS
 from agents.analytics.sql.words import Word, at, level
 from agents.errors import Mistake
@@ -199,6 +200,23 @@ def _no_lock(words: list[Word], index: int) -> Repair | None:
     return replace((words[index].start, words[index + 3].end), "", "BigQuery takes no locks to read")
 
 
+def _unnest_alias(words: list[Word], index: int) -> Repair | None:
+    """UNNEST(a) AS t(k) names a table and its column. In BigQuery the alias names the item."""
+    if not (inside := _inside(words, index)):
+        return None
+    start = max(level(words, index + 2)) + 2
+    start += at(words, start).key == "AS"
+    table, opening, item, closing = (at(words, start + i) for i in range(4))
+    if table.kind != "name" or table.key in RESERVED or opening.text != "(" or item.kind != "name":
+        return None
+    if table.key in ("PIVOT", "UNPIVOT"):
+        return None
+    used = table.key != item.key and sum(word.key == table.key for word in words) > 1
+    if used or closing.text != ")" or any(word.text == "," for word in inside):
+        raise Mistake("UNNEST takes one array, and one name for its item: UNNEST(array) AS item.")
+    return replace((table.start, closing.end), item.text, "the alias of UNNEST names its item")
+
+
 _RULES: dict[str, Callable[[list[Word], int], Repair | None]] = {
     **dict.fromkeys(_SET_OPERATORS, _set_operator),
     **dict.fromkeys(("ALL", "ANY", "SOME"), _quantifier),
@@ -212,5 +230,6 @@ _RULES: dict[str, Callable[[list[Word], int], Repair | None]] = {
     "OFFSET": _fetch,
     "SUBSTRING": _substring,
     "TOP": _top,
+    "UNNEST": _unnest_alias,
     "WITH": _no_lock,
 }

@@ -47,8 +47,14 @@ def is_part(node: exp.Expr) -> bool:
     return called(node) == "WEEK" or (isinstance(node, exp.Column) and node.name.upper() in PARTS)
 
 
-def shifted(value: str, kind: str, verb: str, interval: str, unit: str) -> str:
+def check_utc(query: Reading, advice: str) -> None:
+    if query.zoned:
+        raise Mistake(f"the query names a time zone, and a TIMESTAMP has none; {advice}")
+
+
+def shifted(value: str, kind: str, verb: str, interval: str, unit: str, query: Reading) -> str:
     if kind == "TIMESTAMP" and unit in ("WEEK", *MONTHS):
+        check_utc(query, f"write TIMESTAMP(DATETIME_{verb}(DATETIME(t, zone), INTERVAL n {unit}), zone)")
         return f"TIMESTAMP(DATETIME_{verb}(DATETIME({value}), {interval}))"
     return f"{kind}_{verb}({value}, {interval})"
 
@@ -104,7 +110,7 @@ def shift(call: exp.Anonymous, query: Reading) -> Repair | None:
     _check_fits(name, kind, unit, value, query)
     if kind != "TIMESTAMP" or unit not in ("WEEK", *MONTHS):
         return None
-    text = shifted(query.text(value), kind, verb, query.text(amount), unit)
+    text = shifted(query.text(value), kind, verb, query.text(amount), unit, query)
     return replace(query.span(call), text, f"{_shown(amount, query)} is not allowed on a TIMESTAMP")
 
 
@@ -153,6 +159,7 @@ def interval_operator(node: exp.Add | exp.Sub, query: Reading) -> Repair | None:
     if not any(isinstance(part, exp.Interval) and _has_months(part) for part in parts):
         return None
     sign = "+" if isinstance(node, exp.Add) else "-"
+    check_utc(query, f"write TIMESTAMP(DATETIME(t, zone) {sign} INTERVAL n MONTH, zone)")
     text = f"TIMESTAMP(DATETIME({query.text(value)}) {sign} {query.text(interval)})"
     return replace(query.span(node), text, f"{_shown(interval, query)} is not allowed on a TIMESTAMP")
 
@@ -177,7 +184,7 @@ def difference(call: exp.Anonymous, query: Reading) -> Repair | None:
     if "TIMESTAMP" not in kinds:
         return None
     mixed = "DATE" in kinds
-    if "DATETIME" in kinds or (mixed and (unit in BELOW_A_DAY or any(map(_has_zone, ends)))):
+    if "DATETIME" in kinds or (mixed and unit in BELOW_A_DAY):
         raise Mistake(f"{name} needs values of one type; convert one with TIMESTAMP(x, zone) or DATE(x)")
     if unit in (*BELOW_A_DAY, "DAY") and not mixed:
         return None
@@ -186,6 +193,7 @@ def difference(call: exp.Anonymous, query: Reading) -> Repair | None:
             f"{name} does not take WEEK on a TIMESTAMP; use DIV(TIMESTAMP_DIFF(a, b, DAY), 7) "
             "for whole weeks, or DATE_DIFF(DATE(a), DATE(b), WEEK) for Sundays crossed"
         )
+    check_utc(query, "write DATE_DIFF on two DATEs, with DATE(timestamp, zone)")
     days = (
         query.text(e) if kind == "DATE" else f"DATE({query.text(e)})"
         for e, kind in zip(ends, kinds, strict=True)
@@ -208,12 +216,15 @@ def comparison(node: exp.Expr, query: Reading) -> Repair | None:
     kinds = ["DATE" if _is_a_day(side, query) else query.type(side) for side in sides]
     if "TIMESTAMP" not in kinds or not {"DATE", "DATETIME"} & set(kinds):
         return None
-    if "DATETIME" in kinds or any(
-        _has_zone(s) for s, kind in zip(sides, kinds, strict=True) if kind == "DATE"
-    ):
+    if "DATETIME" in kinds or query.zoned:
         raise Mistake(
             f"{query.quote(node)} compares a TIMESTAMP with a local date or time; "
             "say in which time zone, with DATE(timestamp, zone) or TIMESTAMP(datetime, zone)"
+        )
+    if any(is_text(side) and ":" in side.unnest().name for side in sides):
+        raise Mistake(
+            f"{query.quote(node)} mixes a time of day and a DATE; write TIMESTAMP(date), which is the "
+            "midnight that starts it, or CURRENT_TIMESTAMP() for now"
         )
     note = _BY_DAY
     if isinstance(node, exp.Between) and kinds == ["TIMESTAMP", "DATE", "TIMESTAMP"]:
@@ -234,22 +245,28 @@ def _is_a_day(node: exp.Expr, query: Reading) -> bool:
     return query.type(node) == "DATE"
 
 
-def _has_zone(node: exp.Expr) -> bool:
-    return any(
-        isinstance(part, exp.AtTimeZone)
-        or (called(part), len(part.expressions)) in (("CURRENT_DATE", 1), ("DATE", 2))
-        for part in node.walk()
-    )
-
-
 def extract(node: exp.Extract, query: Reading) -> Repair | None:
     part, value = node.this.name.upper(), node.expression
+    if query.foreign and part in ("DAY", "HOUR") and _may_be_elapsed(value, query):
+        # BigQuery keeps the time between two TIMESTAMPs in hours, and PostgreSQL in days and hours.
+        if not (days := postgres_field(part, value, query)):
+            raise Mistake(f"for the {part}s between two TIMESTAMPs, write TIMESTAMP_DIFF(a, b, {part})")
+        return replace(query.span(node), days, "the days between two TIMESTAMPs are written TIMESTAMP_DIFF")
     if part in _FIELDS and not node.this.is_string:
         _check_fits("EXTRACT", query.type(value), part, value, query)
         return None
     if not (text := postgres_field(part, value, query)):
         raise Mistake(f"EXTRACT has no part {part[:40]} for this value; it has {', '.join(_FIELDS[2:])}")
     return replace(query.span(node), text, f"EXTRACT has no part {query.words[query.inside(node)[0]].text}")
+
+
+def _may_be_elapsed(value: exp.Expr, query: Reading) -> bool:
+    inner = value.unnest()
+    if isinstance(inner, exp.Sub):
+        return query.type(inner.left) in ("TIMESTAMP", "") and query.type(inner.right) in ("TIMESTAMP", "")
+    if called(inner) == "AVG":
+        return any(_may_be_elapsed(argument, query) for argument in inner.expressions)
+    return query.type(value) == "INTERVAL" and not isinstance(inner, exp.Interval)
 
 
 def postgres_field(part: str, value: exp.Expr, query: Reading) -> str | None:

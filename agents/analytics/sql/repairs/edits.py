@@ -9,6 +9,8 @@ Edit = tuple[int, int, str]
 class Repair(NamedTuple):
     note: str
     edits: tuple[Edit, ...]
+    foreign: bool = False
+    """Whether the mistake shows that the query is in another dialect."""
 
 
 def replace(span: tuple[int, int], text: str, note: str) -> Repair:

@@ -14,6 +14,7 @@ _OWN_TYPES = re.compile(
     r"BIG(?:NUMERIC|DECIMAL|INT)|BOOL(?:EAN)?|BYTE(?:S|INT)|DATE(?:TIME)?|DECIMAL|FLOAT64|GEOGRAPHY|INT(?:64|EGER)?"
     r"|INTERVAL|JSON|NUMERIC|(?:SMALL|TINY)INT|STRING|TIME(?:STAMP)?|(?:ARRAY|RANGE|STRUCT)<.*|`.*"
 )
+_GIVE_JSON = ("JSON_QUERY", "PARSE_JSON", "TO_JSON")
 
 
 def _words(node: exp.Expr, query: Reading) -> list[Word]:
@@ -125,3 +126,16 @@ def membership(node: exp.In, query: Reading) -> Repair | None:
     start, end = next(w.end for w in query.words[first : first + 2] if w.key == "IN"), query.span(node)[1]
     inner = query.text(array) if node.expressions else query.sql[start:end].strip()
     return replace((start, end), f" UNNEST({inner})", "an array is searched with IN UNNEST")
+
+
+def subscript(node: exp.Bracket, query: Reading) -> None:
+    """PostgreSQL counts from 1 and BigQuery from 0. Both count from 0 in JSON."""
+    if not query.foreign or node.args.get("offset") is not None or len(node.expressions) != 1:
+        return
+    index, kind = node.expressions[0], query.type(node.this)
+    in_json = not kind and any(called(part) in _GIVE_JSON for part in node.this.walk())
+    if kind in ("ARRAY", "") and not in_json and query.type(index) == "INT64" and index.name != "0":
+        raise Mistake(
+            f"dialects differ on where an array starts; write [ORDINAL({query.text(index)[:40]})] to count "
+            f"from 1, or [OFFSET({query.text(index)[:40]})] to count from 0"
+        )

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from agents.analytics.catalog import Catalog
 from agents.analytics.sql.repairs.edits import Repair, replace
-from agents.analytics.sql.words import Word, at
+from agents.analytics.sql.words import Word, at, level
 from agents.errors import Mistake
 
 RESERVED = frozenset(
@@ -25,6 +25,7 @@ _AFTER_A_NAME = (
     *("", ",", ")", ";", "AS", "ASC", "DESC", "FROM", "GROUP", "HAVING", "JOIN", "LIMIT", "ON", "ORDER"),
     *("UNION", "WHERE"),
 )
+_AFTER_GROUP_BY = ("EXCEPT", "GROUP", "HAVING", "INTERSECT", "LIMIT", "ORDER", "QUALIFY", "SELECT", "UNION")
 _BEFORE_A_VALUE = ("=", "<", ">", "LIKE", "THEN", "ELSE", "WHEN", "|")
 _BRACKETED = re.compile(r"\[([^\W\d][\w .:-]{0,200})\]")
 
@@ -49,12 +50,32 @@ def _must_be_a_name(words: list[Word], index: int) -> bool:
     return before in ("JOIN", "AS", ".", "WITH")
 
 
+def _group_keys(words: list[Word]) -> set[int]:
+    """The words that are each a whole item of a GROUP BY, where a string cannot stand."""
+    keys = set()
+    for start in (i for i, word in enumerate(words) if word.key == "BY" and at(words, i - 1).key == "GROUP"):
+        for i in takewhile(lambda i: words[i].key not in _AFTER_GROUP_BY, level(words, start + 1)):
+            if words[i].text == "|":
+                break  # the next pipe operator has lists of its own
+            if words[i - 1].key in ("BY", ",") and at(words, i + 1).key in (
+                "",
+                ",",
+                ")",
+                ";",
+                *_AFTER_GROUP_BY,
+            ):
+                keys.add(i)
+    return keys
+
+
 def _in_quotes(words: list[Word], catalog: Catalog | None) -> Iterator[Repair]:
     quoted = [
         i
         for i, word in enumerate(words)
         if word.kind == "string" and re.fullmatch(r"""['"][^`\\]+""", word.text)
     ]
+    if not quoted:
+        return
     labels = any(word.key == "UNPIVOT" for word in words)  # there, AS 'text' is valid
     certain = {
         i
@@ -62,6 +83,7 @@ def _in_quotes(words: list[Word], catalog: Catalog | None) -> Iterator[Repair]:
         if (_must_be_a_name(words, i) and not (labels and words[i - 1].key == "AS"))
         or (at(words, i + 1).text == "." and at(words, i - 1).key != "JSON")
     }
+    certain.update(i for i in _group_keys(words).intersection(quoted) if words[i].text[0] == '"')
     if not certain:
         return
     note = "a name is quoted with backticks"
