@@ -1,6 +1,7 @@
 """Syntax that sqlglot reads and BigQuery does not, and that has no one repair."""
 
 import re
+from collections.abc import Iterable
 from itertools import pairwise
 
 from sqlglot import exp
@@ -40,6 +41,8 @@ def check_characters(words: list[Word]) -> None:
     and a backspace is a space.
     """
     for index, word in enumerate(words):
+        if word.kind == "name":
+            continue
         if word.text == "{":
             name = at(words, index + 1)
             if name.kind == "name" and at(words, index + 2).text == "}":
@@ -55,22 +58,22 @@ def check_characters(words: list[Word]) -> None:
 
 def check_same_code(sql: str, words: list[Word], tokens: list[Token]) -> None:
     """The guard sees sqlglot's tokens, but BigQuery gets the text, which `words` splits as BigQuery does."""
-    ours = "".join(_delimited(word.text) for word in words).rstrip(";")
-    theirs = "".join(_delimited(_written(sql, token)) for token in tokens)
-    if ours.upper() != theirs.upper():
+    ours = _joined(word.text for word in words).rstrip(";")
+    theirs = _joined(_spaced(sql, t) if " " in t.text else sql[t.start : t.end + 1] for t in tokens)
+    if ours != theirs:
         raise Refused(
             "It is not clear where a comment or a string ends. Remove comments, or simplify quotes."
         )
 
 
-def _written(sql: str, token: Token) -> str:
-    text = sql[token.start : token.end + 1]
-    # ORDER BY is one token, even with a comment in the middle.
-    return token.text.replace(" ", "") if " " in token.text and text[-1].isalpha() else text
+def _spaced(sql: str, token: Token) -> str:
+    """ORDER BY is one token, even with a comment in the middle."""
+    return token.text.replace(" ", "") if sql[token.end].isalpha() else sql[token.start : token.end + 1]
 
 
-def _delimited(text: str) -> str:
-    return f"{text}\0" if text.endswith(("'", '"', "`")) else text
+def _joined(texts: Iterable[str]) -> str:
+    """With a mark where each string or quoted name ends."""
+    return "".join(f"{text}\0" if text[-1:] in "'\"`" else text for text in texts).upper()
 
 
 def check_syntax(node: exp.Expr, query: Reading) -> None:
