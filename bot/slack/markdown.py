@@ -20,7 +20,7 @@ def from_markdown(text: str) -> list[Block]:
         return verbatim(text)
     lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
     blocks = [block for node in SyntaxTreeNode(tokens).children for block in _blocks(node, lines)]
-    return blocks or verbatim(text)
+    return blocks or verbatim(text or " ")
 
 
 def _blocks(node: SyntaxTreeNode, lines: Sequence[str]) -> list[Block]:
