@@ -1,5 +1,6 @@
 """The `sql` orchestrator: it answers a question itself, or transfers it to one of the experts."""
 
+import asyncio
 from typing import Any
 
 from google.adk.agents import LlmAgent
@@ -31,8 +32,9 @@ def sql_orchestrator(shelf: Shelf, model: BaseLlm, proposals: Proposals, audit: 
 
     def agent(name: str, expert: Expert | None, **options: Any) -> LlmAgent:
         # A function, since the tables depend on the channel, and ADK reads braces in a string as state.
-        def instruction(_: ReadonlyContext) -> str:
-            return instructions_for(expert, reachable(current_turn.get().request).catalog)
+        async def instruction(_: ReadonlyContext) -> str:
+            catalog = reachable(current_turn.get().request).catalog
+            return await asyncio.to_thread(instructions_for, expert, catalog)  # slow for hundreds of tables
 
         tools = [GuardedTool(tool, reachable, proposals=proposals, audit=audit) for tool in TOOLS]
         return LlmAgent(name=name, model=model, instruction=instruction, tools=[*tools], **options)
