@@ -17,7 +17,7 @@ from agents.analytics.opening import open_warehouse, with_the_teams_own
 from agents.assistant import Assistant
 from agents.models import open_model
 from agents.ops.fleet import Fleet
-from agents.ops.systems import SYSTEMS
+from agents.ops.systems import KINDS
 from agents.ports import Proposals
 from bot.server import Check, listening, probes
 from bot.settings.environment import SlackCredentials
@@ -57,8 +57,7 @@ class Running:
 
 @contextlib.asynccontextmanager
 async def open_fleet(settings: Settings) -> AsyncIterator[Fleet]:
-    kinds = {system.kind: system for system in SYSTEMS}
-    fleet = Fleet({name: (kinds[named.kind], named.options) for name, named in settings.systems.items()})
+    fleet = Fleet({name: (KINDS[named.kind], named.options) for name, named in settings.systems.items()})
     try:
         yield fleet
     finally:

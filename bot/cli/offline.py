@@ -14,12 +14,10 @@ from agents.updates import Proposed
 from bot.app import open_assistant, open_fleet
 from bot.settings.environment import redis_url
 from bot.settings.schema import Settings
-from bot.slack.manifest import COMMANDS
+from bot.slack.manifest import ORCHESTRATOR_OF
 from bot.store.connection import open_redis
 from bot.store.embedded import embedded_url
 from bot.store.whole import Store
-
-_ORCHESTRATOR_OF = {command.name: command.orchestrator for command in COMMANDS if command.orchestrator}
 
 
 class _PreviewOnly:
@@ -39,8 +37,8 @@ async def terminal_assistant(settings: Settings, environment: Mapping[str, str])
 def terminal_request(line: str, settings: Settings) -> Request:
     line = line.strip()
     command, *rest = line.split(maxsplit=1) if line.startswith("/") else ("/data", line)
-    if command not in _ORCHESTRATOR_OF:
-        raise Mistake(f"There is no command {command}. {did_you_mean(command, _ORCHESTRATOR_OF)}")
+    if command not in ORCHESTRATOR_OF:
+        raise Mistake(f"There is no command {command}. {did_you_mean(command, ORCHESTRATOR_OF)}")
     turn = uuid.uuid4().hex
     return Request(
         id=turn,
@@ -48,7 +46,7 @@ def terminal_request(line: str, settings: Settings) -> Request:
         channel="terminal",
         thread=turn,
         conversation=turn,
-        orchestrator=_ORCHESTRATOR_OF[command],
+        orchestrator=ORCHESTRATOR_OF[command],
         text="".join(rest),
         access=settings.default_access,
     )

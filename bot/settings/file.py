@@ -10,7 +10,7 @@ from pydantic_core import ErrorDetails
 
 from agents.data import Data
 from agents.errors import SettingsError, did_you_mean
-from agents.ops.systems import SYSTEMS
+from agents.ops.systems import KINDS
 from bot.settings.schema import NamedSystem, Settings
 
 Section = TypeVar("Section", bound=Data)
@@ -102,10 +102,9 @@ def _system(name: object, given: object, folder: Path) -> NamedSystem:
     if not isinstance(given, dict):
         raise SettingsError(f"systems.{name}: {_SHAPES['dict_type']}.")
     given = dict(given)
-    kinds = {system.kind: system for system in SYSTEMS}
     kind = str(given.pop("kind", name))
-    require_known(f"systems.{name}.kind", [kind], kinds)
-    options = _section(kinds[kind].settings, given, folder, f"systems.{name}")
+    require_known(f"systems.{name}.kind", [kind], KINDS)
+    options = _section(KINDS[kind].settings, given, folder, f"systems.{name}")
     return NamedSystem(kind=kind, options=options)
 
 

@@ -15,7 +15,7 @@ from slack_sdk.web.async_client import AsyncWebClient
 from agents.updates import Choice
 from bot.slack.blocks import Json, notice
 from bot.slack.connection import Identity
-from bot.slack.manifest import COMMANDS
+from bot.slack.manifest import ORCHESTRATOR_OF
 from bot.slack.outbox import Outbox
 from bot.slack.text import decode, mentioned
 from bot.store.items import (
@@ -27,6 +27,8 @@ from bot.store.items import (
     PressAction,
     Question,
     Submit,
+    is_dm,
+    message_id,
 )
 from bot.store.threads import Threads
 
@@ -35,7 +37,7 @@ log = logging.getLogger(__name__)
 STORE_SECONDS = 2.5  # Slack waits 3
 TRY_AGAIN = "Handrail cannot reach its store, so it may not have taken that. Try again in a moment."
 _TYPED_BY_PEOPLE = {None, "thread_broadcast", "file_share"}
-_COMMAND_OF = {command.orchestrator: command.name for command in COMMANDS if command.orchestrator}
+_COMMAND_OF = {orchestrator: name for name, orchestrator in ORCHESTRATOR_OF.items()}
 
 
 class Inbound:
@@ -70,9 +72,8 @@ class Inbound:
         if event["type"] not in ("message", "app_mention") or not _is_new_and_human(event):
             return
         channel, thread = event["channel"], event.get("thread_ts") or event["ts"]
-        # A mention arrives twice, as two events with one channel and timestamp.
         question = Question(
-            id=f"{channel}-{event['ts']}",
+            id=message_id(channel, event["ts"]),
             user=event["user"],
             channel=channel,
             received_at=datetime.now(UTC),
@@ -95,7 +96,7 @@ class Inbound:
             await self._submit(question.model_copy(update={"held": held}))
 
     def _is_addressed(self, event: Json, people: set[str]) -> bool:
-        if event["type"] == "app_mention" or self._me.user in people or event["channel"].startswith("D"):
+        if event["type"] == "app_mention" or self._me.user in people or is_dm(event["channel"]):
             return True
         return not people and event.get("parent_user_id") == self._me.user
 
@@ -106,9 +107,7 @@ class Inbound:
             channel=body["channel_id"],
             received_at=datetime.now(UTC),
             name=body["command"],
-            text=decode(
-                body.get("text") or "", self._me.user, ids=body["command"] not in _COMMAND_OF.values()
-            ),
+            text=decode(body.get("text") or "", self._me.user, ids=body["command"] not in ORCHESTRATOR_OF),
             response_url=body["response_url"],
         )
         await (ack() if await self._stored(self._submit(command)) else ack(text=TRY_AGAIN))

@@ -25,6 +25,7 @@ COMMANDS = (
         None,
     ),
 )
+ORCHESTRATOR_OF = {command.name: command.orchestrator for command in COMMANDS if command.orchestrator}
 
 SCOPES = (
     "app_mentions:read",

@@ -16,9 +16,18 @@ PressAction = Literal[
 ]
 
 
+def is_dm(channel: str) -> bool:
+    return channel.startswith("D")
+
+
+def message_id(channel: str, ts: str) -> str:
+    """A question's id. A mention arrives twice, as two events with one channel and timestamp."""
+    return f"{channel}-{ts}"
+
+
 def conversation_of(channel: str, thread: str) -> str:
     """All of a DM is one conversation. Elsewhere each thread is one."""
-    return channel if channel.startswith("D") else f"{channel}-{thread.replace('.', '_')}"
+    return channel if is_dm(channel) else f"{channel}-{thread.replace('.', '_')}"
 
 
 class Sent(Data, frozen=True):

@@ -1,14 +1,14 @@
 """Approvals. Each write is one atomic compare-and-set, together with its audit entry."""
 
 from collections.abc import Callable
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from redis.asyncio import Redis
 
 from bot.approval import Approval
 from bot.store import keys
 from bot.store.audit import Entry
-from bot.store.queue import take_overdue
+from bot.store.queue import take_due
 
 # Every write also makes the approval due, so work that a crash cuts off is always picked up again.
 _SAVE = """
@@ -36,8 +36,6 @@ if (redis.call('HGET', KEYS[1], 'version') or '0') ~= ARGV[2] then return end
 if ARGV[3] == '' then return redis.call('ZREM', KEYS[2], ARGV[1]) end
 redis.call('ZADD', KEYS[2], ARGV[3], ARGV[1])
 """
-
-RETRY_AFTER = timedelta(seconds=5)
 
 
 class Conflict(Exception):
@@ -109,5 +107,4 @@ class Ledger:
 
     async def due(self, now: datetime) -> list[str]:
         """Each comes due again shortly, until it is put to rest."""
-        again = (now + RETRY_AFTER).timestamp()
-        return await take_overdue(self._redis, keys.DUE, before=now.timestamp(), postpone_to=again)
+        return await take_due(self._redis, keys.DUE, now)

@@ -5,7 +5,7 @@ pydocket keeps no order, so its jobs carry only a lane's name, and one job at a 
 
 import time
 from collections.abc import Sequence
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from pydantic import TypeAdapter
 from redis.asyncio import Redis
@@ -13,6 +13,8 @@ from redis.asyncio import Redis
 from agents.updates import Update
 from bot.store import keys
 from bot.store.items import Item, Question
+
+RETRY_AFTER = timedelta(seconds=5)
 
 _PUSH = """
 if not redis.call('SET', KEYS[1], ARGV[2], 'NX', 'EX', ARGV[3]) then return end
@@ -41,10 +43,16 @@ return names
 """
 
 
-async def take_overdue(redis: Redis, key: str, *, before: float, postpone_to: float) -> list[str]:
+async def _take_overdue(redis: Redis, key: str, *, before: float, postpone_to: float) -> list[str]:
     """Members of a sorted set whose time has come. Each is postponed, so that one replica takes it."""
     names: list[str] = await redis.register_script(_TAKE_OVERDUE)([key], [before, postpone_to])
     return names
+
+
+async def take_due(redis: Redis, key: str, now: datetime) -> list[str]:
+    """Each comes due again shortly, in case whoever takes it dies."""
+    again = (now + RETRY_AFTER).timestamp()
+    return await _take_overdue(redis, key, before=now.timestamp(), postpone_to=again)
 
 
 class Queue:
@@ -76,7 +84,7 @@ class Queue:
     async def neglected(self, after: timedelta) -> list[str]:
         """Lanes that have held items this long since a job was last started for them."""
         now = time.time()
-        return await take_overdue(
+        return await _take_overdue(
             self._redis, keys.BACKLOG, before=now - after.total_seconds(), postpone_to=now
         )
 

@@ -9,8 +9,7 @@ from redis.asyncio import Redis
 from agents.data import Data
 from bot.cadence import Cadence
 from bot.store import keys
-from bot.store.ledger import RETRY_AFTER
-from bot.store.queue import take_overdue
+from bot.store.queue import take_due
 
 SCHEDULE_LANES = "schedule:"
 
@@ -64,5 +63,4 @@ class Schedules:
 
     async def due(self, now: datetime) -> list[str]:
         """Each comes due again shortly, until it is moved on."""
-        again = (now + RETRY_AFTER).timestamp()
-        return await take_overdue(self._redis, keys.SCHEDULES_DUE, before=now.timestamp(), postpone_to=again)
+        return await take_due(self._redis, keys.SCHEDULES_DUE, now)

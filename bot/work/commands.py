@@ -8,14 +8,14 @@ from agents.ops.systems import SYSTEMS
 from agents.requests import OrchestratorName
 from bot.settings.schema import Settings
 from bot.slack.blocks import Message, notice
-from bot.slack.manifest import COMMANDS
+from bot.slack.manifest import ORCHESTRATOR_OF
 from bot.slack.outbox import Outbox, SlackRefused
 from bot.slack.roles import RoleCheck
 from bot.slack.text import clip
 from bot.slack.views.answer import asked
 from bot.slack.views.handrail import agents_listing, audit_entries, help_message, waiting_approvals
 from bot.store.audit import AuditLog, parse_filter
-from bot.store.items import Command, Question
+from bot.store.items import Command, Question, message_id
 from bot.store.ledger import Ledger
 from bot.work.clock import now
 from bot.work.opener import Opener
@@ -25,7 +25,6 @@ from bot.work.turn import request_for
 
 AUDIT_ENTRIES_SHOWN = 20
 SUBCOMMANDS = ("help", "agents", "questions", "rename", "schedule", "schedules", "approvals", "audit")
-_ORCHESTRATOR_OF = {command.name: command.orchestrator for command in COMMANDS}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,7 +41,7 @@ class Commands:
     workspace_url: str
 
     async def run(self, command: Command) -> None:
-        orchestrator = _ORCHESTRATOR_OF.get(command.name)
+        orchestrator = ORCHESTRATOR_OF.get(command.name)
         if orchestrator and command.text.casefold() not in ("", "help"):
             await self._open_thread(command, orchestrator)
             return
@@ -57,7 +56,7 @@ class Commands:
     async def _open_thread(self, command: Command, orchestrator: OrchestratorName) -> None:
         def question_in(thread: str) -> Question:
             return Question(
-                id=f"{command.channel}-{thread}",
+                id=message_id(command.channel, thread),
                 user=command.user,
                 channel=command.channel,
                 received_at=command.received_at,

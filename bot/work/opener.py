@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 from bot.slack.blocks import Message
 from bot.slack.outbox import Outbox, SlackRefused
-from bot.store.items import Question, Submit
+from bot.store.items import Question, Submit, is_dm
 from bot.store.threads import Threads
 
 
@@ -30,7 +30,7 @@ class Opener:
             await self.threads.end_opening(channel, key)
             raise
         # A DM's one lane also holds the questions that came before this one.
-        await self.submit(question.model_copy(update={"goes_first": question.conversation != channel}))
+        await self.submit(question.model_copy(update={"goes_first": not is_dm(channel)}))
         await self.threads.enter(question.conversation)
         await self.threads.end_opening(channel, key)
 

@@ -22,7 +22,7 @@ from bot.slack.blocks import Message, notice
 from bot.slack.outbox import Outbox, SlackRefused, call_slack
 from bot.slack.roles import RoleCheck
 from bot.slack.views import schedules as views
-from bot.store.items import Question, Sent
+from bot.store.items import Question, Sent, message_id
 from bot.store.results import Result
 from bot.store.schedules import SCHEDULE_LANES, Schedule, Schedules
 from bot.work.clock import now
@@ -150,7 +150,7 @@ class Scheduler:
     async def _ask(self, schedule: Schedule, saved: SavedQuestion, key: str) -> None:
         def question_in(thread: str) -> Question:
             return Question(
-                id=f"{schedule.channel}-{thread}",
+                id=message_id(schedule.channel, thread),
                 user=schedule.owner,
                 channel=schedule.channel,
                 received_at=now(),

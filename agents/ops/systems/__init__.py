@@ -3,3 +3,4 @@
 from agents.ops.systems.kubernetes import KUBERNETES
 
 SYSTEMS = (KUBERNETES,)
+KINDS = {system.kind: system for system in SYSTEMS}

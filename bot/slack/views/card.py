@@ -6,6 +6,7 @@ from bot.settings.schema import Role, Rule, Settings
 from bot.slack.blocks import Block, Json, Message, actions, button, context, notice, rich, run, section, span
 from bot.slack.text import Markup, joined, local_time, markup, mention, one_line
 from bot.slack.views.answer import steps_block
+from bot.store.items import is_dm
 
 DOT = " · "
 MENTIONS_SHOWN = 20
@@ -45,7 +46,7 @@ def _cautions(approval: Approval, settings: Settings) -> list[Block]:
     rule = settings.approvals.rule(approval.plan.risk)
     if not settings.roles.holders(rule.role):
         lines.append(f"⚠ {_nobody_has(rule.role)}")
-    elif approval.channel.startswith("D") and (rule != Rule() or not approval.by_operator):
+    elif is_dm(approval.channel) and (rule != Rule() or not approval.by_operator):
         lines.append("⚠ Nobody else can see a card in a DM. If you may not approve it, ask in a channel.")
     no_undo = [] if approval.plan.undo else [context("This change has no undo.")]
     return ([section("\n".join(lines))] if lines else []) + no_undo

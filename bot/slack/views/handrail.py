@@ -10,6 +10,7 @@ from bot.slack.blocks import Json, Message, button, channel, context, notice, pe
 from bot.slack.text import Markup, channel_link, joined, local_time, markup, mention, one_line
 from bot.slack.views.answer import choice_buttons
 from bot.store.audit import Entry
+from bot.store.items import is_dm
 
 APPROVALS_SHOWN = 20
 QUESTIONS_SHOWN = 45
@@ -85,7 +86,7 @@ def _waiting_line(approval: Approval, workspace_url: str) -> Markup:
         " · ",
         markup("<{}|{}>", address, one_line(f"{plan.title} on {plan.system}", 200)),
         markup("asked by {}", mention(approval.requester)) if approval.requester else "raised by an alert",
-        "in a DM" if approval.channel.startswith("D") else markup("in {}", channel_link(approval.channel)),
+        "in a DM" if is_dm(approval.channel) else markup("in {}", channel_link(approval.channel)),
         markup("expires at {}", local_time(approval.expires_at)),
     )
 

@@ -5,6 +5,7 @@ from zoneinfo import ZoneInfo
 
 from bot.slack.blocks import Message, actions, button, context, notice, section
 from bot.slack.text import Markup, channel_link, markup, mention
+from bot.store.items import is_dm
 from bot.store.schedules import Schedule
 
 PRESETS = ("every day at 9:00", "every weekday at 9:00", "every Monday at 9:00")
@@ -28,7 +29,7 @@ def _what(schedule: Schedule) -> str:
 
 
 def _where(schedule: Schedule) -> Markup:
-    return Markup("a DM") if schedule.channel.startswith("D") else channel_link(schedule.channel)
+    return Markup("a DM") if is_dm(schedule.channel) else channel_link(schedule.channel)
 
 
 def _next(schedule: Schedule) -> str:
