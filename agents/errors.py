@@ -4,7 +4,7 @@ Any other exception is a fault of ours. Its text goes to the log, never to a per
 """
 
 import difflib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 
 class HandrailError(Exception):
@@ -13,6 +13,14 @@ class HandrailError(Exception):
 
 class Mistake(HandrailError):
     """The request was wrong, and whoever made it can correct it: bad SQL, an unknown name."""
+
+
+class WhichOne(Mistake):
+    """Any of `options` would do in place of `word`. With no word, it goes at the end of the message."""
+
+    def __init__(self, message: str, word: str, options: Sequence[str]) -> None:
+        super().__init__(message)
+        self.word, self.options = word, options
 
 
 class TooSlow(Mistake):
@@ -33,6 +41,13 @@ class Stale(HandrailError):
 
 class SettingsError(HandrailError):
     """A setting is wrong, so Handrail does not start."""
+
+
+def no_such(noun: str, name: str, known: Iterable[str]) -> WhichOne:
+    """A wrong name. After a shortcut, the nearest right ones are offered as buttons."""
+    names = sorted(set(known))
+    near = difflib.get_close_matches(name, names, n=3)
+    return WhichOne(f"There is no {noun} {name}. {did_you_mean(name, names)}", name, near)
 
 
 def did_you_mean(name: str, known: Iterable[str]) -> str:

@@ -1,11 +1,12 @@
 """What agents need remembered for them. The bot implements these."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import date
 from typing import Protocol
 
+from agents.ops.journal.entry import Entry
 from agents.plans import Call, Plan
-from agents.requests import Request
+from agents.requests import Access, Request
 from agents.updates import Proposed
 
 
@@ -17,6 +18,15 @@ class Proposals(Protocol):
 class Audit(Protocol):
     async def record_call(self, request: Request, call: Call, refusal: str | None = None) -> None:
         """Log a call that is about to run, or one that a rule refused."""
+
+
+class Journal(Protocol):
+    """Only entries within `access` are ever returned."""
+
+    async def write(self, entry: Entry) -> None: ...
+
+    async def incidents_with(self, signs: Sequence[str], access: Access) -> list[Entry]:
+        """The latest few incidents that share a sign, newest first."""
 
 
 class Usage(Protocol):

@@ -1,12 +1,13 @@
 """Who asked what, where, and what they may reach."""
 
+from datetime import datetime
 from typing import Literal
 
 from agents.data import Data
 from agents.language import Language, language_of
 from agents.plans import Call
 
-OrchestratorName = Literal["conversational", "sql", "ops"]
+OrchestratorName = Literal["conversational", "sql", "ops", "triage"]
 
 
 class Access(Data, frozen=True):
@@ -19,10 +20,22 @@ class Access(Data, frozen=True):
         return self.systems is None or name in self.systems
 
 
+class Ending(Data, frozen=True):
+    """What became of the approval that a triage run was waiting for."""
+
+    approval: str
+    state: Literal["applied", "failed", "stale", "unknown", "denied", "expired", "superseded"]
+    detail: str
+    users: tuple[str, ...]
+    """Who approved or denied it."""
+    at: datetime
+
+
 class Request(Data, frozen=True):
     id: str
     """The same on every delivery, so a second run can find what the first one made."""
     user: str
+    """Empty when no person asked, as when an alert did."""
     channel: str
     thread: str
     conversation: str
@@ -33,6 +46,10 @@ class Request(Data, frozen=True):
     access: Access = Access()
     call: Call | None = None
     """Set when a button, not the text, says which tool to call."""
+    run: str = ""
+    """The triage run that this is part of."""
+    ending: Ending | None = None
+    """Set when it resumes that run."""
 
     @property
     def language(self) -> Language:

@@ -7,13 +7,25 @@ from collections.abc import Sequence
 
 from pydantic import JsonValue
 
-from agents.updates import Failed, HandedOver, Repaired, Retrying, Routed, Sources, Step, Table, Text, Update
+from agents.updates import (
+    Failed,
+    Findings,
+    HandedOver,
+    Repaired,
+    Retrying,
+    Routed,
+    Sources,
+    Step,
+    Table,
+    Text,
+    Update,
+)
 
-Part = Text | Table | Sources | Failed
+Part = Text | Table | Sources | Findings | Failed
 
 RESULTS_SHOWN = 3
 _NEGATIVE_NUMBER = re.compile(r"-\d+(?:\.\d+)?(?:e[+-]?\d+)?")
-_MARKS = {"running": "…", "done": "✓", "failed": "✗"}
+_MARKS = {"running": "…", "done": "✓", "failed": "✗", "warning": "⚠", "unknown": "?"}
 
 
 def step_lines(updates: Sequence[Update]) -> list[str]:
@@ -46,7 +58,7 @@ def answer_parts(updates: Sequence[Update]) -> list[Part]:
     for update in updates:
         if isinstance(update, Table | Sources) or (isinstance(update, Text) and update.source == "system"):
             results = [result for result in results if result != update] + [update]
-        elif isinstance(update, Text) or (
+        elif isinstance(update, Text | Findings) or (
             isinstance(update, Failed) and not any(isinstance(s, Failed) for s in said)
         ):
             said.append(update)

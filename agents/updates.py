@@ -6,6 +6,7 @@ from pydantic import Field, JsonValue
 
 from agents.charts import ChartSpec
 from agents.data import Data
+from agents.ops.findings import Finding
 from agents.plans import Plan
 from agents.requests import OrchestratorName
 
@@ -33,7 +34,7 @@ class Step(Data, frozen=True):
     kind: Literal["step"] = "step"
     id: str
     label: str
-    state: Literal["running", "done", "failed"]
+    state: Literal["running", "done", "failed", "warning", "unknown"]
     detail: str = ""
 
 
@@ -103,6 +104,13 @@ class Sources(Data, frozen=True):
     sources: tuple[Source, ...]
 
 
+class Findings(Data, frozen=True):
+    """What triage's checks found, worst first."""
+
+    kind: Literal["findings"] = "findings"
+    findings: tuple[Finding, ...]
+
+
 class Proposed(Data, frozen=True):
     kind: Literal["proposed"] = "proposed"
     approval: str
@@ -118,6 +126,6 @@ class Failed(Data, frozen=True):
 
 
 Update = Annotated[
-    Routed | HandedOver | Step | Repaired | Retrying | Text | Table | Sources | Proposed | Failed,
+    Routed | HandedOver | Step | Repaired | Retrying | Text | Table | Sources | Findings | Proposed | Failed,
     Field(discriminator="kind"),
 ]

@@ -39,17 +39,19 @@ def ops_orchestrator(fleet: Fleet, model: BaseLlm, proposals: Proposals, audit: 
     def specialist(system: System) -> LlmAgent:
         def instruction(_: ReadonlyContext) -> str:
             names = fleet.reachable(system, current_turn.get().request.access)
-            return f"{system.instructions}\n{RULES}\nSystems in reach: {', '.join(names) or 'none'}."
+            return (
+                f"{system.specialist.instructions}\n{RULES}\nSystems in reach: {', '.join(names) or 'none'}."
+            )
 
         def subject(request: Request, name: str) -> Connection:
-            return fleet.choose(system, name, request.access)
+            return fleet.choose(system, name, request.access).connection
 
         guarded = partial(GuardedTool, subject=subject, proposals=proposals, audit=audit, owner=system.title)
         return LlmAgent(
-            name=system.agent,
+            name=system.specialist.agent,
             mode="single_turn",
             model=model,
-            description=system.focus,
+            description=system.specialist.focus,
             instruction=instruction,
             tools=[guarded(tool) for tool in system.tools],
         )
@@ -58,7 +60,7 @@ def ops_orchestrator(fleet: Fleet, model: BaseLlm, proposals: Proposals, audit: 
         root=LlmAgent(
             name=ROOT, model=model, instruction=COORDINATOR, sub_agents=[specialist(s) for s in SYSTEMS]
         ),
-        titles={system.agent: f"{system.title} specialist" for system in SYSTEMS},
+        titles={system.specialist.agent: f"{system.title} specialist" for system in SYSTEMS},
         route=lambda request, _last_agent: _shortcut(fleet, request),
         suggest=partial(_examples, fleet),
     )
@@ -67,7 +69,7 @@ def ops_orchestrator(fleet: Fleet, model: BaseLlm, proposals: Proposals, audit: 
 def _shortcut(fleet: Fleet, request: Request) -> Route | None:
     if call := request.call:
         if system := fleet.kind_of(str(call.arguments.get("system"))):
-            return Route(system.agent, "from a button", call)
+            return Route(system.specialist.agent, "from a button", call)
         return None
     text, name = request.text, None
     if (placed := re.fullmatch(r"(.+) on ([\w.-]+)", text)) and fleet.kind_of(placed[2]):
@@ -75,7 +77,7 @@ def _shortcut(fleet: Fleet, request: Request) -> Route | None:
     for system in SYSTEMS:
         if call := system.shortcut(text):
             arguments = call.arguments | ({"system": name} if name else {})
-            return Route(system.agent, "shortcut", Call(tool=call.tool, arguments=arguments))
+            return Route(system.specialist.agent, "shortcut", Call(tool=call.tool, arguments=arguments))
     return None
 
 

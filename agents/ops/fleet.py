@@ -1,52 +1,65 @@
 """The systems that a team has named in its settings. One that is not named is never contacted."""
 
 from collections.abc import Mapping
+from datetime import timedelta
+from typing import NamedTuple
 
 from agents.data import Data
-from agents.errors import Mistake, Refused, SettingsError, did_you_mean
-from agents.ops.system import Connection, System
+from agents.errors import Refused, SettingsError, WhichOne, no_such
+from agents.ops.link import Link
+from agents.ops.system import Changeable, System
 from agents.requests import Access
 
 
+class Named(NamedTuple):
+    system: System
+    settings: Data
+    time_limit: timedelta = timedelta(seconds=10)
+
+
 class Fleet:
-    def __init__(self, named: Mapping[str, tuple[System, Data]]) -> None:
-        self._kinds = {name: system for name, (system, _) in named.items()}
-        self._connections: dict[str, Connection] = {}
-        for name, (system, settings) in named.items():
+    def __init__(self, named: Mapping[str, Named]) -> None:
+        self._links: dict[str, Link] = {}
+        for name, (system, settings, time_limit) in named.items():
             try:
-                self._connections[name] = system.connect(name, settings)
+                self._links[name] = Link(name, system, system.connect(name, settings), time_limit)
             except SettingsError as error:
                 raise SettingsError(f"systems.{name}.{error}") from error
 
     def kind_of(self, name: str) -> System | None:
-        return self._kinds.get(name)
+        return self._links[name].system if name in self._links else None
+
+    def within(self, access: Access) -> list[Link]:
+        return [link for link in self._links.values() if access.allows_system(link.name)]
 
     def reachable(self, system: System, access: Access) -> list[str]:
-        return [name for name, kind in self._kinds.items() if kind is system and access.allows_system(name)]
+        return [link.name for link in self.within(access) if link.system is system]
 
-    def connection(self, name: str) -> Connection:
-        if name not in self._connections:
+    def changeable(self, name: str) -> Changeable:
+        """Outside its link's limits: an approved change is sent once, whatever reads have met."""
+        if name not in self._links or not isinstance(connection := self._links[name].connection, Changeable):
             raise Refused(f"{name} is no longer in the settings.")
-        return self._connections[name]
+        return connection
 
-    def choose(self, system: System, name: str, access: Access) -> Connection:
+    def choose(self, system: System, name: str, access: Access) -> Link:
         """The named system of this kind, or the only one in reach."""
         names = self.reachable(system, access)
-        if system not in self._kinds.values():
+        if not self.reachable(system, Access()):
             raise Refused(
                 f"{system.title} is not set up. An admin can add it under `systems` in handrail.yml."
             )
-        if not names or (name in self._kinds and not access.allows_system(name)):
+        if not names or (name in self._links and not access.allows_system(name)):
             raise Refused(
                 f"{name or system.title} cannot be reached from here. "
                 "Ask in a channel that has it, or have an admin add it to this channel's `access`."
             )
         if name and name not in names:
-            raise Mistake(f"There is no {system.title} system named {name}. {did_you_mean(name, names)}")
+            raise no_such(f"{system.title} system named", name, names)
         if not name and len(names) > 1:
-            raise Mistake(f"Say which system: {' or '.join(f'`on {name}`' for name in names)}.")
-        return self._connections[name or names[0]]
+            places = [f"on {name}" for name in names]
+            raise WhichOne(f"Say which system: {' or '.join(f'`{place}`' for place in places)}.", "", places)
+        return self._links[name or names[0]]
 
     async def close(self) -> None:
-        for connection in self._connections.values():
-            await connection.close()
+        for link in self._links.values():
+            await link.connection.close()

@@ -1,16 +1,24 @@
 """What one kind of outside system declares."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any, Protocol, runtime_checkable
 
 from agents.data import Data
+from agents.ops.findings import Finding
 from agents.plans import Call, Observation, Plan
 from agents.tools import AnyTool
 
 
 class Connection(Protocol):
-    """One named system. It is the first argument of each of its tools."""
+    """One named system. It is the first argument of each of its tools, and of its check."""
+
+    async def close(self) -> None: ...
+
+
+@runtime_checkable
+class Changeable(Connection, Protocol):
+    """A connection whose tools plan changes."""
 
     async def apply(self, plan: Plan) -> None:
         """Write the plan, once, with no retry. Only the executor calls this.
@@ -21,22 +29,36 @@ class Connection(Protocol):
     async def observe(self, plan: Plan) -> Observation:
         """Read the plan's target once, without waiting for anything."""
 
-    async def close(self) -> None: ...
-
 
 @dataclass(frozen=True, kw_only=True)
-class System:
-    kind: str
-    """As written in the settings."""
+class Specialist:
+    """The agent that holds the tools of one or more kinds of system."""
+
     agent: str
     title: str
     focus: str
     """Tells the coordinator what to bring to this specialist."""
     instructions: str
+    names: Sequence[str] = ()
+    """What people call its systems, in lower case: `k8s`, `쿠버네티스`."""
+    keywords: Sequence[str] = ()
+    """Regular expressions for whole words that seldom mean anything else, in lower case: `pods?`."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class System:
+    kinds: Sequence[str]
+    """As written in the settings."""
+    title: str
+    specialist: Specialist
     settings: type[Data]
     connect: Callable[[str, Any], Connection]
     """From a name and its settings. Contacts nothing; raises `SettingsError`."""
     tools: Sequence[AnyTool]
+    check: Callable[[Any], Awaitable[Sequence[Finding]]]
+    """From a connection. It makes its requests side by side, and raises when it cannot tell."""
+    remedies: Sequence[AnyTool] = ()
+    """The tools that triage may propose. Hiding a symptom, as a silence does, is no remedy."""
     shortcut: Callable[[str], Call | None]
     """The call that a message stands for, only when every word of it is accounted for."""
     examples: Sequence[str]

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from pathlib import Path
-from typing import Any, TypeVar, get_args, get_origin
+from typing import Any, TypedDict, TypeVar, get_args, get_origin
 
 import yaml
 from pydantic import ValidationError
@@ -24,6 +24,13 @@ _SHAPES = {
 }
 
 
+class Context(TypedDict):
+    """Where the secrets and paths that the file names are found."""
+
+    environment: Mapping[str, str]
+    folder: Path
+
+
 def load_settings(environment: Mapping[str, str]) -> Settings:
     named = environment.get("HANDRAIL_CONFIG")
     path = Path(named or "handrail.yml")
@@ -36,7 +43,7 @@ def load_settings(environment: Mapping[str, str]) -> Settings:
             f"HANDRAIL_CONFIG: cannot read {path} ({error.strerror}). Check the path."
         ) from None
     try:
-        return _settings(_parse(content), path.absolute().parent)
+        return _settings(_parse(content), Context(environment=environment, folder=path.absolute().parent))
     except SettingsError as error:
         raise SettingsError("\n".join(f"{path}: {line}" for line in str(error).splitlines())) from None
 
@@ -89,32 +96,34 @@ def _require_values(section: dict[str, Any], path: list[str]) -> None:
             _require_values(value, where)
 
 
-def _settings(content: dict[str, Any], folder: Path) -> Settings:
+def _settings(content: dict[str, Any], context: Context) -> Settings:
     if isinstance(systems := content.get("systems"), dict):
-        content["systems"] = {name: _system(name, options, folder) for name, options in systems.items()}
-    settings = _section(Settings, content, folder)
+        content["systems"] = {name: _system(name, options, context) for name, options in systems.items()}
+    settings = _section(Settings, content, context)
     for key, access in settings.access_lists():
         require_known(f"{key}.systems", access.systems or (), settings.systems)
     return settings
 
 
-def _system(name: object, given: object, folder: Path) -> NamedSystem:
+def _system(name: object, given: object, context: Context) -> NamedSystem:
     if not isinstance(given, dict):
         raise SettingsError(f"systems.{name}: {_SHAPES['dict_type']}.")
-    given = dict(given)
-    kind = str(given.pop("kind", name))
+    own = {key: value for key, value in given.items() if key not in ("kind", "timeout")}
+    common = {key: value for key, value in given.items() if key not in own}
+    kind = str(given.get("kind", name))
     require_known(f"systems.{name}.kind", [kind], KINDS)
-    options = _section(KINDS[kind].settings, given, folder, f"systems.{name}")
-    return NamedSystem(kind=kind, options=options)
+    options = _section(KINDS[kind].settings, own, context, f"systems.{name}")
+    return _section(NamedSystem, common | {"kind": kind, "options": options}, context, f"systems.{name}")
 
 
-def _section(model: type[Section], content: object, folder: Path, prefix: str = "") -> Section:
+def _section(model: type[Section], content: object, context: Context, prefix: str = "") -> Section:
     """A path in it is relative to the file's folder."""
     try:
-        section = model.model_validate(content)
+        section = model.model_validate(content, context=context)
     except ValidationError as error:
         raise SettingsError("\n".join(_explain(model, prefix, e) for e in error.errors())) from None
-    return section.model_copy(update={k: folder / v.expanduser() for k, v in section if isinstance(v, Path)})
+    paths = {key: context["folder"] / value.expanduser() for key, value in section if isinstance(value, Path)}
+    return section.model_copy(update=paths)
 
 
 def _explain(model: type[Data], prefix: str, error: ErrorDetails) -> str:

@@ -6,25 +6,16 @@ from datetime import timedelta
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, BeforeValidator, Field
+from pydantic import AfterValidator, Field
 
 from agents.analytics.experts import Expert
 from agents.analytics.warehouse.bigquery.settings import BigQuerySettings
 from agents.data import Data
+from agents.duration import Duration
 from agents.plans import Risk
 from agents.requests import Access, OrchestratorName
 
 Role = Literal["operator", "admin"]
-
-_SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400}
-
-
-def parse_duration(value: object) -> timedelta:
-    if isinstance(value, timedelta):
-        return value
-    if not (match := re.fullmatch(r"0*([1-9]\d{0,5}) ?([smhd])", str(value).strip())):
-        raise ValueError("write a number and a unit, such as 90s, 15m, 2h or 7d")
-    return timedelta(seconds=int(match[1]) * _SECONDS[match[2]])
 
 
 def _member_id(value: str) -> str:
@@ -39,7 +30,6 @@ def _channel_id(value: str) -> str:
     return value
 
 
-Duration = Annotated[timedelta, BeforeValidator(parse_duration)]
 Members = tuple[Annotated[str, AfterValidator(_member_id)], ...]
 
 
@@ -81,8 +71,13 @@ class Sessions(Data, frozen=True):
     expires_after: Duration = timedelta(days=7)
 
 
+class Triage(Data, frozen=True):
+    healthy_for: Duration = Field(default=timedelta(seconds=60), le=timedelta(minutes=10))
+
+
 class NamedSystem(Data, frozen=True):
     kind: str
+    timeout: Duration = Field(default=timedelta(seconds=10), le=timedelta(minutes=2))
     options: Data
     """An instance of that kind's own settings."""
 
@@ -94,6 +89,7 @@ class Settings(Data, frozen=True):
     approvals: Approvals = Approvals()
     agents: Agents = Agents()
     sessions: Sessions = Sessions()
+    triage: Triage = Triage()
     warehouse: BigQuerySettings | None = None
     experts: tuple[Expert, ...] = ()
     questions: Path | None = None

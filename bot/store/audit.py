@@ -8,13 +8,13 @@ from typing import Literal, cast, get_args
 from redis.asyncio import Redis
 
 from agents.data import Data
+from agents.duration import parse_duration
 from agents.errors import Mistake, did_you_mean
 from agents.plans import Call
 from agents.redaction import redact, redact_value
 from agents.requests import Request
 from agents.transcript import cell_text
 from bot.approval import Approval
-from bot.settings.schema import parse_duration
 from bot.store import keys
 from bot.store.items import Sent
 

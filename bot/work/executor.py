@@ -38,7 +38,7 @@ class Executor:
         try:
             self._recheck(claimed)
             async with asyncio.timeout(CALL_SECONDS):
-                await self.fleet.connection(claimed.plan.system).apply(claimed.plan)
+                await self.fleet.changeable(claimed.plan.system).apply(claimed.plan)
         except Stale as error:
             return await self._end(claimed, "stale", str(error))
         except Refused as error:
@@ -75,7 +75,7 @@ class Executor:
     async def _observe(self, approval: Approval) -> Observation:
         try:
             async with asyncio.timeout(CALL_SECONDS):
-                seen = await self.fleet.connection(approval.plan.system).observe(approval.plan)
+                seen = await self.fleet.changeable(approval.plan.system).observe(approval.plan)
         except Exception as error:
             report(error)
             return Observation(

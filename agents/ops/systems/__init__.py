@@ -3,4 +3,4 @@
 from agents.ops.systems.kubernetes import KUBERNETES
 
 SYSTEMS = (KUBERNETES,)
-KINDS = {system.kind: system for system in SYSTEMS}
+KINDS = {kind: system for system in SYSTEMS for kind in system.kinds}

@@ -5,6 +5,7 @@ import re
 from pydantic import JsonValue
 
 from agents.ops.systems.kubernetes.names import NAME, NAMESPACE
+from agents.ops.words import is_name
 from agents.plans import Call
 
 _TARGET = rf"(?:(?:the )?deployment[ /])?(?P<target>(?:{NAMESPACE}/)?{NAME})(?: deployment)?"
@@ -18,17 +19,6 @@ _FORMS = {
     "logs": rf"logs (?:of |for )?{_TARGET}",
     "history": rf"history (?:of |for )?{_TARGET}",
 }
-
-# Valid names, all of them, but in a sentence they are just words. `NAMESPACE/it` still reaches one.
-_ORDINARY_WORDS = """
-    it its this that these those them they me us him her you one ones mine ours same other others
-    all any both each every everything everyone anything something nothing none some whatever
-    a an the my our your and or not no never to in of for from on at by with up down out back off over
-    now again later soon today tonight tomorrow yesterday please pls asap immediately first last
-    latest previous recent here there what which why when where who how help status ok okay yes
-    deployment deployments pod pods replica replicas revision container containers service services
-    node nodes cluster namespace failed failing broken crashing crashed pending running stuck needed
-"""
 
 
 def shortcut(text: str) -> Call | None:
@@ -46,7 +36,7 @@ def _call(tool: str, words: dict[str, str]) -> Call | None:
     for key, word in words.items():
         if key in ("replicas", "revision"):
             arguments[key] = int(word)
-        elif word in _ORDINARY_WORDS.split() or not re.search("[a-z]", word):
+        elif not is_name(word):
             return None
         else:
             arguments[key] = word

@@ -1,0 +1,26 @@
+"""A length of time as people write it, in the settings or in a message."""
+
+import re
+from datetime import timedelta
+from typing import Annotated
+
+from pydantic import BeforeValidator, WithJsonSchema
+
+_SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400}
+
+DURATION = r"[1-9][0-9]{0,5} ?[smhd]"
+
+
+def parse_duration(value: object) -> timedelta:
+    if isinstance(value, timedelta):
+        return value
+    if not re.fullmatch(f"0*{DURATION}", text := str(value).strip()):
+        raise ValueError("write a number and a unit, such as 90s, 15m, 2h or 7d")
+    return timedelta(seconds=int(text[:-1]) * _SECONDS[text[-1]])
+
+
+Duration = Annotated[
+    timedelta,
+    BeforeValidator(parse_duration),
+    WithJsonSchema({"type": "string", "description": "A number and a unit: 90s, 15m, 2h or 7d."}),
+]

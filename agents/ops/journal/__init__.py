@@ -1,0 +1,1 @@
+"""What happened before: incidents, changes and people's notes."""

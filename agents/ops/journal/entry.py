@@ -1,0 +1,47 @@
+"""One entry of the journal."""
+
+from datetime import datetime
+from typing import Literal
+
+from agents.data import Data
+
+
+class Moment(Data, frozen=True):
+    """A line of an incident's timeline."""
+
+    at: datetime
+    text: str
+    users: tuple[str, ...] = ()
+    """Who did it, if people did."""
+
+
+class Attempt(Data, frozen=True):
+    """A change that was applied during an incident."""
+
+    title: str
+    """`Restart deployment shop/checkout`"""
+    system: str
+    tool: str
+    target: str
+    helped: bool
+
+
+class Entry(Data, frozen=True):
+    id: str
+    """An entry that is written again under its id replaces itself."""
+    kind: Literal["incident", "change", "note"]
+    at: datetime
+    systems: tuple[str, ...]
+    """It can be read only where all of these can be reached."""
+    channel: str
+    thread: str
+    user: str = ""
+    title: str
+    text: str = ""
+
+    outcome: Literal["open", "resolved", "handed_over"] | None = None
+    """This, and all that follows, is for an incident."""
+    signs: tuple[str, ...] = ()
+    """What was wrong, as `SYSTEM SUBJECT PROBLEM`. An earlier incident that shares one was seen before."""
+    attempts: tuple[Attempt, ...] = ()
+    timeline: tuple[Moment, ...] = ()

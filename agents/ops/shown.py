@@ -1,0 +1,114 @@
+"""How much of a system's output is shown, and the words for counts and ages."""
+
+from collections import deque
+from collections.abc import AsyncIterable, Sequence
+from datetime import UTC, datetime, timedelta
+
+from pydantic import JsonValue
+
+from agents.errors import Mistake
+from agents.redaction import redact
+from agents.tools import Evidence
+from agents.updates import Table, Text
+
+MAX_ROWS = 50
+MAX_CELL_LENGTH = 300
+MAX_LOG_LINES = 500
+MAX_LOG_LINE_LENGTH = 1000
+MAX_LOG_BYTES = 16_000
+_LONGEST_LINE_READ = 20_000
+
+Row = tuple[JsonValue, ...]
+
+
+def table(title: str, columns: Sequence[str], rows: Sequence[Row]) -> Table:
+    """`rows` come worst first, since only the first are kept. The table says how many there were."""
+    kept = tuple(tuple(_cell(value) for value in row) for row in rows[:MAX_ROWS])
+    return Table(title=title, columns=tuple(columns), rows=kept, total_rows=len(rows))
+
+
+def _cell(value: JsonValue) -> JsonValue:
+    return shortened(value, MAX_CELL_LENGTH) if isinstance(value, str) else value
+
+
+def shortened(text: str, length: int) -> str:
+    """Masks first, because half a credential no longer looks like one."""
+    return text if len(text) <= length else f"{redact(text[: 10 * length])[:length]}…"
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def tally(total: int, noun: str, unwell: int, problem: str) -> str:
+    """`6 pods, 3 not ready`"""
+    return counted(total, noun) + (f", {unwell:,} {problem}" if unwell else "")
+
+
+def length_of(span: timedelta) -> str:
+    seconds = max(0, int(span.total_seconds()))
+    for unit, size in (("d", 86400), ("h", 3600), ("min", 60)):
+        if seconds >= 2 * size:
+            return f"{seconds // size} {unit}"
+    return f"{seconds} s"
+
+
+def age(timestamp: str | datetime) -> str:
+    moment = datetime.fromisoformat(timestamp) if isinstance(timestamp, str) else timestamp
+    return length_of(datetime.now(UTC) - moment)
+
+
+class LogTail:
+    """The newest lines of a log that hold some text. The log streams through, and is never held whole."""
+
+    def __init__(self, lines: int, containing: str = "") -> None:
+        if lines < 1:
+            raise Mistake(f"Ask for 1 to {MAX_LOG_LINES} lines.")
+        self.limit, self._containing = min(lines, MAX_LOG_LINES), containing
+        self._newest: deque[str] = deque(maxlen=self.limit)
+        self._read = self._matched = 0
+
+    async def read(self, chunks: AsyncIterable[bytes]) -> None:
+        begun = b""
+        async for chunk in chunks:
+            *whole, begun = (begun + chunk).split(b"\n")
+            begun = begun[:_LONGEST_LINE_READ]
+            self._add(whole)
+        self._add([begun] if begun else [])
+
+    def _add(self, raw: Sequence[bytes]) -> None:
+        lines = [line[:_LONGEST_LINE_READ].decode(errors="replace").rstrip("\r") for line in raw]
+        self._read += len(lines)
+        if wanted := self._containing.casefold():
+            # Matched as shown, or the filter could be used to guess a masked secret.
+            lines = [line for line in lines if wanted in line.casefold()]
+            lines = [line for line in lines if wanted in redact(line).casefold()]
+        self._matched += len(lines)
+        self._newest.extend(lines)
+
+    @property
+    def lines(self) -> list[str]:
+        kept: list[str] = []
+        room = MAX_LOG_BYTES
+        for line in reversed(self._newest):
+            short = shortened(line, MAX_LOG_LINE_LENGTH)
+            room -= len(short.encode()) + 1
+            if room < 0:
+                break
+            kept.append(short)
+        return kept[::-1]
+
+    def evidence(self, source: str, facts: dict[str, JsonValue]) -> Evidence:
+        kept = self.lines
+        summary = f"{counted(len(kept), 'line')} from {source}"
+        if self._containing:
+            summary += f", of {self._read:,} searched"
+        if left_out := self._matched - len(kept):
+            summary += f", {left_out:,} older left out"
+        if any(line.strip() for line in kept):
+            shown = Text(text="\n".join(kept), source="system")
+        elif self._read and self._containing:
+            shown = Text(text=f'No line from {source} holds "{self._containing}".', source="handrail")
+        else:
+            shown = Text(text=f"The log of {source} is empty.", source="handrail")
+        return Evidence(summary=summary, shown=shown, facts=facts)
