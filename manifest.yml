@@ -8,6 +8,7 @@ features:
     display_name: handrail
     always_online: true
   app_home:
+    home_tab_enabled: true
     messages_tab_enabled: true
     messages_tab_read_only_enabled: false
   slash_commands:
@@ -23,6 +24,10 @@ features:
     description: Ask about your systems, or propose a change
     usage_hint: pods, logs NAME, rollback NAME
     should_escape: true
+  - command: /triage
+    description: Check every system, and propose a fix
+    usage_hint: what is wrong, if you know
+    should_escape: true
   - command: /handrail
     description: Help, saved questions, schedules and approvals
     usage_hint: help, questions, schedules, approvals
@@ -32,10 +37,12 @@ oauth_config:
     bot:
     - app_mentions:read
     - channels:history
+    - channels:read
     - chat:write
     - commands
     - files:write
     - groups:history
+    - groups:read
     - im:history
     - usergroups:read
     - users:read
@@ -45,6 +52,7 @@ settings:
     is_enabled: true
   event_subscriptions:
     bot_events:
+    - app_home_opened
     - app_mention
     - message.channels
     - message.groups

@@ -16,7 +16,7 @@ from agents.analytics.library import Library
 from agents.analytics.opening import open_warehouse, with_the_teams_own
 from agents.assistant import Assistant
 from agents.models import open_model
-from agents.ops.fleet import Fleet
+from agents.ops.fleet import Fleet, Named
 from agents.ops.systems import KINDS
 from agents.ports import Proposals
 from bot.server import Check, listening, probes
@@ -57,7 +57,7 @@ class Running:
 
 @contextlib.asynccontextmanager
 async def open_fleet(settings: Settings) -> AsyncIterator[Fleet]:
-    fleet = Fleet({name: (KINDS[named.kind], named.options) for name, named in settings.systems.items()})
+    fleet = Fleet({name: Named(KINDS[s.kind], s.options, s.timeout) for name, s in settings.systems.items()})
     try:
         yield fleet
     finally:
@@ -119,7 +119,7 @@ def approval_work(
             settings=settings, ledger=ledger, audit=store.audit, roles=roles, outbox=outbox, submit=submit
         ),
         executor=Executor(settings=settings, fleet=fleet, ledger=ledger, clock=clock),
-        cards=Cards(settings=settings, ledger=ledger, sessions=store.sessions, outbox=outbox),
+        cards=Cards(settings=settings, ledger=ledger, sessions=store.sessions, outbox=outbox, submit=submit),
         clock=clock,
     )
 
@@ -209,7 +209,7 @@ async def open_app(
         store = Store(redis, settings.sessions.expires_after)
         http = await enter(http_session())
         client = web_client(slack, http)
-        outbox, roles = Outbox(client, http, store.threads), RoleCheck(settings.roles, client)
+        outbox, roles = Outbox(client, http, store.threads, store.pacing), RoleCheck(settings.roles, client)
         proposer = Proposer(
             settings=settings, ledger=store.ledger, roles=roles, clock=now, allowed=allow_changes
         )

@@ -67,6 +67,8 @@ class Approval(Data, frozen=True):
     channel: str
     thread: str
     conversation: str
+    run: str = ""
+    """The triage run that waits for it, if one does."""
     created_at: datetime
     expires_at: datetime
 

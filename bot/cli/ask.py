@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from agents.errors import Mistake
 from agents.transcript import answer_parts, cell_text, step_lines
-from agents.updates import Failed, Proposed, Sources, Table, Update
+from agents.updates import Failed, Findings, Proposed, Sources, Table, Update
 from bot.cli.offline import terminal_assistant, terminal_request
 from bot.settings.file import load_settings
 from bot.slack.text import one_line
@@ -32,6 +32,11 @@ def _lines(updates: Sequence[Update]) -> Iterator[str]:
         yield ""
         if isinstance(part, Table):
             yield from _table(part)
+            continue
+        if isinstance(part, Findings):
+            for number, finding in enumerate((each for each in part.findings if each.failing), start=1):
+                yield f"[{number}] {finding.system}  {finding.summary}"
+                yield from (f"    {line}" for line in finding.evidence)
             continue
         if isinstance(part, Sources):
             yield from (f"{source.title} {source.url}" for source in part.sources)

@@ -18,6 +18,7 @@ COMMANDS = (
     SlashCommand(
         "/ops", "Ask about your systems, or propose a change", "pods, logs NAME, rollback NAME", "ops"
     ),
+    SlashCommand("/triage", "Check every system, and propose a fix", "what is wrong, if you know", "triage"),
     SlashCommand(
         "/handrail",
         "Help, saved questions, schedules and approvals",
@@ -30,10 +31,12 @@ ORCHESTRATOR_OF = {command.name: command.orchestrator for command in COMMANDS if
 SCOPES = (
     "app_mentions:read",
     "channels:history",
+    "channels:read",
     "chat:write",
     "commands",
     "files:write",
     "groups:history",
+    "groups:read",
     "im:history",
     "usergroups:read",
     "users:read",
@@ -49,7 +52,11 @@ def manifest() -> dict[str, Any]:
         },
         "features": {
             "bot_user": {"display_name": "handrail", "always_online": True},
-            "app_home": {"messages_tab_enabled": True, "messages_tab_read_only_enabled": False},
+            "app_home": {
+                "home_tab_enabled": True,
+                "messages_tab_enabled": True,
+                "messages_tab_read_only_enabled": False,
+            },
             "slash_commands": [
                 {"command": name, "description": description, "usage_hint": hint, "should_escape": True}
                 for name, description, hint, _ in COMMANDS
@@ -60,7 +67,13 @@ def manifest() -> dict[str, Any]:
             "socket_mode_enabled": True,
             "interactivity": {"is_enabled": True},
             "event_subscriptions": {
-                "bot_events": ["app_mention", "message.channels", "message.groups", "message.im"]
+                "bot_events": [
+                    "app_home_opened",
+                    "app_mention",
+                    "message.channels",
+                    "message.groups",
+                    "message.im",
+                ]
             },
         },
     }

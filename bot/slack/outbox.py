@@ -18,6 +18,7 @@ from agents.errors import Refused, Unavailable
 from bot.slack.blocks import Json, Message
 from bot.slack.text import escape, one_line
 from bot.store.items import Click, Press
+from bot.store.pacing import Pacing
 from bot.store.threads import Threads
 
 log = logging.getLogger(__name__)
@@ -77,8 +78,10 @@ async def patiently(attempt: Callable[[], Awaitable[Result]], seconds: float = P
 
 
 class Outbox:
-    def __init__(self, client: AsyncWebClient, http: aiohttp.ClientSession, threads: Threads) -> None:
-        self._client, self._http, self._threads = client, http, threads
+    def __init__(
+        self, client: AsyncWebClient, http: aiohttp.ClientSession, threads: Threads, pacing: Pacing
+    ) -> None:
+        self._client, self._http, self._threads, self._pacing = client, http, threads, pacing
 
     async def post(
         self, key: str, channel: str, thread: str | None, message: Message, seconds: float = PATIENCE_SECONDS

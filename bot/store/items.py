@@ -8,7 +8,7 @@ from pydantic import Field
 
 from agents.data import Data
 from agents.plans import Call
-from agents.requests import OrchestratorName
+from agents.requests import Ending, OrchestratorName
 
 Button = Literal["approve", "deny", "undo", "plan_again"]
 PressAction = Literal[
@@ -51,6 +51,9 @@ class Question(Sent, frozen=True):
     held: bool = False
     """A reply that came while a thread was being opened in its channel. It may not be for Handrail."""
     goes_first: bool = False
+    run: str = ""
+    ending: Ending | None = None
+    """With `run`: nobody sent it. It resumes that triage run."""
 
     @property
     def conversation(self) -> str:
@@ -58,7 +61,8 @@ class Question(Sent, frozen=True):
 
     @property
     def lane(self) -> str:
-        return f"thread:{self.conversation}"
+        # Checking a fix takes minutes, and the thread's questions should not wait for it.
+        return f"triage:{self.run}" if self.ending else f"thread:{self.conversation}"
 
 
 class Command(Sent, frozen=True):

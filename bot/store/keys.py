@@ -43,6 +43,11 @@ def posted(key: str) -> str:
     return f"{PREFIX}:posted:{key}"
 
 
+def pace(limit: str) -> str:
+    """Short-lived: how much of one of Slack's rate limits is spent, or how long Slack said to wait."""
+    return f"{PREFIX}:pace:{limit}"
+
+
 def thread(conversation: str) -> str:
     """String: the orchestrator of a conversation that Handrail is in. Empty before its first turn."""
     return f"{PREFIX}:thread:{conversation}"

@@ -6,6 +6,7 @@ from redis.asyncio import Redis
 
 from bot.store.audit import AuditLog
 from bot.store.ledger import Ledger
+from bot.store.pacing import Pacing
 from bot.store.questions import SavedQuestions
 from bot.store.queue import Queue
 from bot.store.results import Results
@@ -19,6 +20,7 @@ class Store:
     def __init__(self, redis: Redis, sessions_expire_after: timedelta) -> None:
         self.audit = AuditLog(redis)
         self.ledger = Ledger(redis)
+        self.pacing = Pacing(redis)
         self.questions = SavedQuestions(redis)
         self.queue = Queue(redis)
         self.results = Results(redis, sessions_expire_after)

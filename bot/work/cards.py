@@ -8,11 +8,13 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from agents.errors import HandrailError
+from agents.requests import Ending
 from bot.approval import Approval, Card
 from bot.settings.schema import Settings
 from bot.slack.blocks import Message
 from bot.slack.outbox import Outbox, SlackDown, SlackRefused
 from bot.slack.views.card import alarm, card, outcome, reminder
+from bot.store.items import Question, Submit
 from bot.store.ledger import Conflict, Ledger
 from bot.store.sessions import Sessions
 
@@ -30,6 +32,7 @@ class Cards:
     ledger: Ledger
     sessions: Sessions
     outbox: Outbox
+    submit: Submit
 
     async def post_for_turn(self, approval: Approval, steps: Sequence[str], now: datetime) -> None:
         """The turn stops trying before the approval's own lane starts, so the two never post at once."""
@@ -95,6 +98,8 @@ class Cards:
             result = f"{approval.state}, nothing was changed" if unrun else outcome(approval)
             text = f"[A report from Handrail, not a request] {approval.plan.title}: {result}"
             await self.sessions.note(approval.conversation, f"outcome-{approval.id}", text)
+        if approval.run and not approval.told:
+            await self.submit(_resumption(approval))
         return approval.but(told=news)
 
     async def _say(self, approval: Approval, kind: str, message: Message) -> None:
@@ -103,6 +108,28 @@ class Cards:
             await self.outbox.post(key, approval.channel, approval.thread, message, PATIENCE_SECONDS)
         except SlackRefused as error:
             log.warning("The %s for approval %s cannot be posted: %s", kind, approval.id, error)
+
+
+def _resumption(approval: Approval) -> Question:
+    denial = approval.state == "denied"
+    ending = Ending(
+        approval=approval.id,
+        state=approval.state,
+        detail="" if approval.state == "superseded" else approval.detail,
+        users=(approval.votes[-1].user,) if denial else tuple(approval.approvers),
+        at=approval.since,
+    )
+    return Question(
+        id=f"resume-{approval.id}",
+        user=approval.requester or "",
+        channel=approval.channel,
+        received_at=approval.since,
+        thread=approval.thread,
+        text="",
+        orchestrator="triage",
+        run=approval.run,
+        ending=ending,
+    )
 
 
 def _is_bad_news(approval: Approval) -> bool:

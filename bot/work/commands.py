@@ -42,7 +42,8 @@ class Commands:
 
     async def run(self, command: Command) -> None:
         orchestrator = ORCHESTRATOR_OF.get(command.name)
-        if orchestrator and command.text.casefold() not in ("", "help"):
+        text = command.text.casefold()
+        if orchestrator and text != "help" and (text or orchestrator == "triage"):
             await self._open_thread(command, orchestrator)
             return
         try:
@@ -78,7 +79,9 @@ class Commands:
                 return self._help(command)
             case "agents":
                 experts = [expert for expert in self.assistant.shelf.library.experts if expert.active]
-                return agents_listing(experts, [(f"{each.title} specialist", each.focus) for each in SYSTEMS])
+                return agents_listing(
+                    experts, [(f"{each.title} specialist", each.specialist.focus) for each in SYSTEMS]
+                )
             case "questions":
                 return await self.saving.listing(command)
             case "rename":

@@ -40,7 +40,7 @@ class Proposer:
     async def _new(self, request: Request, plan: Plan, reason: str) -> Approval:
         by_operator = False
         with contextlib.suppress(Unavailable):
-            by_operator = await self.roles.has(request.user, "operator")
+            by_operator = bool(request.user) and await self.roles.has(request.user, "operator")
         now = self.clock()
         return Approval(
             id=hashlib.sha256(f"{request.id}\n{plan.system}\n{plan.target}".encode()).hexdigest()[:20],
@@ -48,11 +48,12 @@ class Proposer:
             digest=plan.digest,
             reason=reason[:1000],
             request=request.id,
-            requester=request.user,
+            requester=request.user or None,
             by_operator=by_operator,
             channel=request.channel,
             thread=request.thread,
             conversation=request.conversation,
+            run=request.run,
             created_at=now,
             since=now,
             expires_at=now + self.settings.approvals.expires_after,

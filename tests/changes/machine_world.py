@@ -21,6 +21,7 @@ from bot.store.audit import AuditLog, Filter
 from bot.store.connection import open_redis
 from bot.store.items import APPROVAL_LANES, Click, Question, approval_lane
 from bot.store.ledger import Ledger
+from bot.store.pacing import Pacing
 from bot.store.queue import Queue
 from bot.store.threads import Threads
 from bot.work.proposals import Proposer
@@ -81,7 +82,7 @@ class World:
     def wire(self, fleet, http):
         slack, settings, gates = self.slack, self._settings, self._gates
         redis = gates.redis(self._redis, self._notice_state)
-        self._connection, self._queue = fleet.connection(SYSTEM), Queue(redis)
+        self._connection, self._queue = fleet.changeable(SYSTEM), Queue(redis)
         gates.cluster(self._connection)
         environment = {
             "SLACK_BOT_TOKEN": slack.bot_token,
@@ -89,7 +90,7 @@ class World:
             "SLACK_API_URL": slack.api_url,
         }
         client = gates.slack(web_client(slack_credentials(environment), http))
-        outbox = Outbox(client, http, Threads(redis, settings.sessions.expires_after))
+        outbox = Outbox(client, http, Threads(redis, settings.sessions.expires_after), Pacing(redis))
         roles = RoleCheck(settings.roles, client, lambda: self.now.timestamp())
         self._approvals = approval_work(settings, redis, fleet, outbox, roles, self._queue.push, self.clock)
         self._proposer = Proposer(
