@@ -8,7 +8,8 @@ from google.adk.agents.readonly_context import ReadonlyContext
 from google.adk.models import BaseLlm
 
 from agents.ops.fleet import Fleet
-from agents.ops.system import Connection, System
+from agents.ops.link import Link, through_link
+from agents.ops.system import Specialist, System
 from agents.ops.systems import SYSTEMS
 from agents.pipeline import GuardedTool
 from agents.plans import Call
@@ -36,31 +37,36 @@ sentences what they show and what to do next, in the person's language.
 
 
 def ops_orchestrator(fleet: Fleet, model: BaseLlm, proposals: Proposals, audit: Audit) -> Orchestrator:
-    def specialist(system: System) -> LlmAgent:
-        def instruction(_: ReadonlyContext) -> str:
-            names = fleet.reachable(system, current_turn.get().request.access)
-            return (
-                f"{system.specialist.instructions}\n{RULES}\nSystems in reach: {', '.join(names) or 'none'}."
-            )
-
-        def subject(request: Request, name: str) -> Connection:
-            return fleet.choose(system, name, request.access).connection
+    def tools_of(system: System) -> list[GuardedTool]:
+        def subject(request: Request, name: str) -> Link:
+            return fleet.choose(system, name, request.access)
 
         guarded = partial(GuardedTool, subject=subject, proposals=proposals, audit=audit, owner=system.title)
+        return [guarded(through_link(tool)) for tool in system.tools]
+
+    def agent_for(specialist: Specialist) -> LlmAgent:
+        systems = [system for system in SYSTEMS if system.specialist is specialist]
+
+        def instruction(_: ReadonlyContext) -> str:
+            access = current_turn.get().request.access
+            reach = ", ".join(name for system in systems for name in fleet.reachable(system, access))
+            return f"{specialist.instructions}\n{RULES}\nSystems in reach: {reach or 'none'}."
+
         return LlmAgent(
-            name=system.specialist.agent,
+            name=specialist.agent,
             mode="single_turn",
             model=model,
-            description=system.specialist.focus,
+            description=specialist.focus,
             instruction=instruction,
-            tools=[guarded(tool) for tool in system.tools],
+            tools=[tool for system in systems for tool in tools_of(system)],
         )
 
+    specialists = {system.specialist.agent: system.specialist for system in SYSTEMS}.values()
     return Orchestrator(
         root=LlmAgent(
-            name=ROOT, model=model, instruction=COORDINATOR, sub_agents=[specialist(s) for s in SYSTEMS]
+            name=ROOT, model=model, instruction=COORDINATOR, sub_agents=[agent_for(s) for s in specialists]
         ),
-        titles={system.specialist.agent: f"{system.title} specialist" for system in SYSTEMS},
+        titles={each.agent: f"{each.title} specialist" for each in specialists},
         route=lambda request, _last_agent: _shortcut(fleet, request),
         suggest=partial(_examples, fleet),
     )
@@ -75,9 +81,10 @@ def _shortcut(fleet: Fleet, request: Request) -> Route | None:
     if (placed := re.fullmatch(r"(.+) on ([\w.-]+)", text)) and fleet.kind_of(placed[2]):
         text, name = placed[1], placed[2]
     for system in SYSTEMS:
-        if call := system.shortcut(text):
-            arguments = call.arguments | ({"system": name} if name else {})
-            return Route(system.specialist.agent, "shortcut", Call(tool=call.tool, arguments=arguments))
+        if fleet.reachable(system, request.access) and system is (fleet.kind_of(name or "") or system):
+            if call := system.shortcut(text):
+                arguments = call.arguments | ({"system": name} if name else {})
+                return Route(system.specialist.agent, "shortcut", Call(tool=call.tool, arguments=arguments))
     return None
 
 

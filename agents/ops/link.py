@@ -1,6 +1,8 @@
 """One named system, and the limits that keep its trouble from spreading to the others."""
 
 import asyncio
+import dataclasses
+import functools
 import secrets
 from collections.abc import Awaitable, Callable
 from datetime import timedelta
@@ -13,6 +15,7 @@ from agents.errors import HandrailError, Unavailable
 from agents.ops.findings import Finding, worst_first
 from agents.ops.system import Connection, System
 from agents.redaction import redact, redact_value
+from agents.tools import AnyTool
 from agents.turn import announce, report
 from agents.updates import Retrying
 
@@ -79,6 +82,16 @@ class Link:
             return [Finding(system=self.name, level="unknown", summary=f"Not checked. {why}")]
         nothing = Finding(system=self.name, level="unknown", summary="Not checked. It reported nothing.")
         return [_masked(finding) for finding in worst_first(found)] or [nothing]
+
+
+def through_link(tool: AnyTool) -> AnyTool:
+    """The tool, called on a link in place of its connection. Planning a change only reads, too."""
+
+    @functools.wraps(tool.function)
+    async def limited(link: Link, **arguments: object) -> object:
+        return await link.read(lambda connection: tool(connection, **arguments))
+
+    return dataclasses.replace(tool, function=limited)
 
 
 def _is_no_outage(error: BaseException) -> bool:
