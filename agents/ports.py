@@ -1,10 +1,10 @@
 """What agents need remembered for them. The bot implements these."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from datetime import date
 from typing import Protocol
 
-from agents.ops.journal.entry import Entry
+from agents.ops.journal.entry import Entry, Search
 from agents.plans import Call, Plan
 from agents.requests import Access, Request
 from agents.updates import Proposed
@@ -21,12 +21,23 @@ class Audit(Protocol):
 
 
 class Journal(Protocol):
-    """Only entries within `access` are ever returned."""
+    """Only entries within `access` are ever returned, and a note written in a DM only when asked in it."""
 
     async def write(self, entry: Entry) -> None: ...
 
     async def incidents_with(self, signs: Sequence[str], access: Access) -> list[Entry]:
         """The latest few incidents that share a sign, newest first."""
+
+    async def search(self, search: Search, access: Access, asked_in: str) -> list[Entry]:
+        """Newest first."""
+
+    async def in_thread(self, channel: str, thread: str, access: Access, asked_in: str) -> list[Entry]:
+        """Oldest first."""
+
+    async def latest_incident(self, channel: str, access: Access) -> Entry | None: ...
+
+    async def names(self, users: Collection[str]) -> Mapping[str, str]:
+        """What to call each of these people in text that leaves Slack."""
 
 
 class Usage(Protocol):

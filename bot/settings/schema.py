@@ -93,6 +93,7 @@ class Settings(Data, frozen=True):
     warehouse: BigQuerySettings | None = None
     experts: tuple[Expert, ...] = ()
     questions: Path | None = None
+    runbooks: Path | None = None
     systems: dict[str, NamedSystem] = {}
 
     def channel(self, channel_id: str) -> Channel:

@@ -14,6 +14,9 @@ AUDIT = f"{PREFIX}:audit"  # stream; never expires
 QUESTIONS = f"{PREFIX}:questions"  # hash: the text of each saved question's .sql file; never expires
 SCHEDULES = f"{PREFIX}:schedules"  # hash: each schedule as JSON; never expires
 SCHEDULES_DUE = f"{PREFIX}:schedules:due"  # sorted set: schedules, by when each next fires
+JOURNAL = f"{PREFIX}:journal"  # hash: each entry as JSON. Nothing of the journal expires
+JOURNAL_AUDIENCES = f"{JOURNAL}:audiences"  # set: each list of systems that an entry has had, as JSON
+JOURNAL_MATCHES = f"{JOURNAL}:matches"  # sorted set: lives only within one search's transaction
 
 QUEUED_FOR = timedelta(days=7)
 SEEN_FOR = timedelta(hours=25)  # Slack may send an event again for 24 hours
@@ -96,3 +99,13 @@ def rating(result_id: str, user: str) -> str:
 def usage(user: str, day: date) -> str:
     """String: the bytes that a person's queries were billed on a UTC day."""
     return f"{PREFIX}:usage:{day}:{user}"
+
+
+def journal_index(audience: str, term: str) -> str:
+    """Sorted set: one audience's entries that hold a term, by time. Under the empty term, all of them."""
+    return f"{JOURNAL}:index:{audience}:{term}"
+
+
+def journal_thread(channel: str, thread: str) -> str:
+    """Sorted set: a thread's entries, by time."""
+    return f"{JOURNAL}:thread:{channel}:{thread}"

@@ -5,6 +5,7 @@ from datetime import timedelta
 from redis.asyncio import Redis
 
 from bot.store.audit import AuditLog
+from bot.store.journal import NameOf, RedisJournal
 from bot.store.ledger import Ledger
 from bot.store.pacing import Pacing
 from bot.store.questions import SavedQuestions
@@ -17,8 +18,9 @@ from bot.store.usage import DailyUsage
 
 
 class Store:
-    def __init__(self, redis: Redis, sessions_expire_after: timedelta) -> None:
+    def __init__(self, redis: Redis, sessions_expire_after: timedelta, name_of: NameOf | None = None) -> None:
         self.audit = AuditLog(redis)
+        self.journal = RedisJournal(redis, name_of)
         self.ledger = Ledger(redis)
         self.pacing = Pacing(redis)
         self.questions = SavedQuestions(redis)

@@ -29,7 +29,8 @@ class Attempt(Data, frozen=True):
 class Entry(Data, frozen=True):
     id: str
     """An entry that is written again under its id replaces itself."""
-    kind: Literal["incident", "change", "note"]
+    kind: Literal["incident", "change", "note", "alert"]
+    """An alert's entry is for its thread's timeline alone, so that a storm buries nothing in a search."""
     at: datetime
     systems: tuple[str, ...]
     """It can be read only where all of these can be reached."""
@@ -38,6 +39,8 @@ class Entry(Data, frozen=True):
     user: str = ""
     title: str
     text: str = ""
+    approvers: tuple[str, ...] = ()
+    """Of a change."""
 
     outcome: Literal["open", "resolved", "handed_over"] | None = None
     """This, and all that follows, is for an incident."""
@@ -45,3 +48,17 @@ class Entry(Data, frozen=True):
     """What was wrong, as `SYSTEM SUBJECT PROBLEM`. An earlier incident that shares one was seen before."""
     attempts: tuple[Attempt, ...] = ()
     timeline: tuple[Moment, ...] = ()
+
+    @property
+    def searchable(self) -> str:
+        said = (*self.signs, *(a.title for a in self.attempts), *(moment.text for moment in self.timeline))
+        return "\n".join([self.kind, self.title, self.text, *said])
+
+
+class Search(Data, frozen=True):
+    """An entry must meet all of it."""
+
+    words: str = ""
+    since: datetime | None = None
+    until: datetime | None = None
+    limit: int = 20

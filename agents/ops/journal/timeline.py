@@ -1,0 +1,54 @@
+"""An incident as the lines of a post-mortem: all that happened in its thread, in order, in UTC."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import UTC
+
+from agents.errors import Mistake
+from agents.ops.journal.entry import Entry, Moment, Search
+from agents.ports import Journal
+from agents.requests import Access
+
+OUTCOMES = {"open": "still open", "resolved": "fixed", "handed_over": "handed over"}
+
+
+async def timeline_of(journal: Journal, access: Access, channel: str, thread: str, words: str) -> str:
+    """Of the incident that the words match. With none, of this thread, or else of the channel's latest."""
+    entries = [] if words else await journal.in_thread(channel, thread, access, channel)
+    if not entries:
+        incident = await _incident(journal, access, channel, words)
+        entries = await journal.in_thread(incident.channel, incident.thread, access, channel)
+    moments = sorted((moment for entry in entries for moment in _moments(entry)), key=lambda m: m.at)
+    names = await journal.names({user for moment in moments for user in moment.users})
+    return "\n".join([*_headings(entries), "", *(_line(moment, names) for moment in moments)])
+
+
+async def _incident(journal: Journal, access: Access, channel: str, words: str) -> Entry:
+    if not words:
+        if latest := await journal.latest_incident(channel, access):
+            return latest
+        raise Mistake("The journal has no incident from this channel. /triage starts one.")
+    found = await journal.search(Search(words=f"incident {words}"), access, channel)
+    if incidents := [entry for entry in found if entry.kind == "incident"]:
+        return incidents[0]
+    raise Mistake("No incident that can be read here holds all of those words. Try fewer.")
+
+
+def _headings(entries: Sequence[Entry]) -> list[str]:
+    incidents = [f"{e.title} ({OUTCOMES[e.outcome or 'open']})" for e in entries if e.kind == "incident"]
+    return [f"Timeline: {'; '.join(dict.fromkeys(incidents)) or 'this thread'}", "Times are in UTC."]
+
+
+def _moments(entry: Entry) -> Iterable[Moment]:
+    if entry.timeline:
+        return entry.timeline
+    text = ": ".join(filter(None, [entry.title, entry.text]))
+    if entry.kind == "change":
+        return [Moment(at=entry.at, text=f"Change: {text}", users=entry.approvers)]
+    return [Moment(at=entry.at, text=f"{entry.kind.title()}: {text}", users=(entry.user,) * bool(entry.user))]
+
+
+def _line(moment: Moment, names: Mapping[str, str]) -> str:
+    who = f" ({', '.join(names[user] for user in moment.users)})" if moment.users else ""
+    # Indented, so that no later line of a note can pass for a moment.
+    text = "\n    ".join(moment.text.splitlines())
+    return f"{moment.at.astimezone(UTC):%Y-%m-%d %H:%M:%S}  {text}{who}"

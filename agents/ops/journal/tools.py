@@ -1,0 +1,159 @@
+"""The journal's specialist, and its tools. A note is written to the journal, and never to a system."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import UTC, datetime, time, timedelta
+from typing import Annotated
+
+from pydantic import Field
+
+from agents.duration import parse_duration
+from agents.errors import Mistake, Refused
+from agents.ops.fleet import Fleet
+from agents.ops.journal.entry import Entry, Search
+from agents.ops.journal.shortcuts import shortcut
+from agents.ops.journal.timeline import OUTCOMES, timeline_of
+from agents.ops.runbooks import Runbooks
+from agents.ops.shown import Row, counted, table
+from agents.ops.system import Specialist
+from agents.ports import Journal
+from agents.redaction import redact
+from agents.requests import Request
+from agents.tools import AnyTool, Evidence, read
+from agents.turn import current_turn
+from agents.updates import Text
+
+__all__ = ["JOURNAL", "TOOLS", "Desk", "shortcut"]
+
+LONGEST_NOTE = 4_000
+ENTRIES_SHOWN = 20
+
+JOURNAL = Specialist(
+    agent="ops_journal_agent",
+    title="Journal",
+    focus="Past incidents, changes and people's notes; writing a note; runbooks; an incident's timeline.",
+    instructions=(
+        "You keep the team's journal and runbooks. Search with the two or three words that matter: an entry "
+        "must hold them all. Write a note only when the person asks for one, in their own words. "
+        "Name the file and heading of any runbook that you draw on."
+    ),
+    names=("journal", "저널", "일지"),
+    keywords=("runbooks?", "playbooks?", "timelines?", "post-?mortems?", "런북", "타임라인", "포스트모템"),
+)
+
+When = Annotated[
+    str,
+    Field(description="In UTC: today, yesterday, 2h or 7d (ago), 14:30, or 2026-11-03 with or without one."),
+]
+
+
+@dataclass(frozen=True)
+class Desk:
+    journal: Journal
+    runbooks: Runbooks
+    fleet: Fleet
+    request: Request
+
+
+@read("Note")
+async def write_note(desk: Desk, text: str) -> Evidence:
+    """Write the person's note in the journal. A message makes one note: a second call replaces the first."""
+    if not text.strip():
+        raise Mistake("Say what to note, as in: note deploys are paused until Monday.")
+    if len(text) > LONGEST_NOTE:
+        raise Mistake(f"A note holds up to {LONGEST_NOTE:,} characters. Send it in parts.")
+    request, turn = desk.request, current_turn.get(None)
+    note = Entry(
+        id=f"note-{request.id}",
+        kind="note",
+        at=datetime.now(UTC),
+        systems=tuple(link.name for link in desk.fleet.within(request.access)),
+        channel=request.channel,
+        thread=request.thread,
+        user=request.user,
+        title=redact(text.strip()),
+        text="worded by the model" if turn and not turn.is_shortcut and text not in request.text else "",
+    )
+    await desk.journal.write(note)
+    return Evidence(summary="written", shown=Text(text=f"Noted: {note.title}", source="handrail"))
+
+
+@read("Search")
+async def search_journal(desk: Desk, words: str = "", since: When = "", until: When = "") -> Evidence:
+    """Incidents, changes and notes that hold all of the words, newest first. With no words, the latest."""
+    now, request = datetime.now(UTC), desk.request
+    search = Search(
+        words=words, since=_moment(since, now), until=_moment(until, now), limit=ENTRIES_SHOWN + 1
+    )
+    found = await desk.journal.search(search, request.access, request.channel)
+    if not found:
+        fix = "Try fewer words, or a longer time." if words or since else "`note TEXT` writes one."
+        return _nothing(f"No such entry of the journal can be read here. {fix}")
+    entries, has_more = found[:ENTRIES_SHOWN], len(found) > ENTRIES_SHOWN
+    names = await desk.journal.names({user for entry in entries for user in _people(entry)})
+    rows = table("Journal", ("when (UTC)", "kind", "what", "who"), [_row(e, names) for e in entries])
+    more = "Older entries were left out. Add a word to narrow the search." if has_more else ""
+    summary = counted(len(entries), "entry", "entries") + (", older ones left out" if has_more else "")
+    return Evidence(summary=summary, shown=rows.model_copy(update={"title": f"Journal. {more}".strip(". ")}))
+
+
+@read("Runbooks")
+async def search_runbooks(desk: Desk, words: str) -> Evidence:
+    """The sections of the team's runbooks that best match a symptom, an alert's name or a task."""
+    if not desk.runbooks.folder:
+        raise Refused("No runbooks are set up. An admin can name a folder as `runbooks` in handrail.yml.")
+    passages = await desk.runbooks.search(words)
+    left_out = [f"Not searched: {each}." for each in desk.runbooks.left_out[:3]]
+    if not passages:
+        return _nothing(" ".join(["No runbook matches. Try other words.", *left_out]))
+    cited = [f"[{n}] {each.file} · {each.heading}\n\n{each.text}" for n, each in enumerate(passages, start=1)]
+    text = "\n\n".join([*cited, *left_out])
+    return Evidence(summary=counted(len(passages), "section"), shown=Text(text=text, source="system"))
+
+
+@read("Timeline")
+async def timeline(desk: Desk, words: str = "") -> Evidence:
+    """This thread's incident, moment by moment, for a post-mortem. With words, the incident that has them."""
+    request = desk.request
+    text = await timeline_of(desk.journal, request.access, request.channel, request.thread, words)
+    return Evidence(summary="in UTC", shown=Text(text=text, source="system"))
+
+
+TOOLS: tuple[AnyTool, ...] = (write_note, search_journal, search_runbooks, timeline)
+
+
+def _nothing(text: str) -> Evidence:
+    return Evidence(summary="nothing found", shown=Text(text=text, source="handrail"))
+
+
+def _people(entry: Entry) -> tuple[str, ...]:
+    return entry.approvers or (entry.user,) * bool(entry.user)
+
+
+def _row(entry: Entry, names: Mapping[str, str]) -> Row:
+    kind = f"incident, {OUTCOMES[entry.outcome]}" if entry.outcome else entry.kind
+    tried = [f"{each.title} {'helped' if each.helped else 'did not help'}" for each in entry.attempts]
+    who = ("approved by " if entry.approvers else "") + ", ".join(names[user] for user in _people(entry))
+    what = " · ".join(filter(None, [entry.title, *tried, entry.text]))
+    return f"{entry.at.astimezone(UTC):%Y-%m-%d %H:%M}", kind, what, who
+
+
+def _moment(given: str, now: datetime) -> datetime | None:
+    text, midnight = given.strip().lower(), datetime.combine(now.date(), time(), UTC)
+    if text in (days := {"": None, "today": midnight, "yesterday": midnight - timedelta(days=1)}):
+        return days[text]
+    try:
+        if ago := re.fullmatch(
+            r"(\d+) ?(?=([smhd]))(?:.|sec(?:ond)?s?|min(?:ute)?s?|hours?|days?)(?: ago)?", text
+        ):
+            return now - parse_duration(ago[1] + ago[2])
+        if re.fullmatch(r"\d\d?:\d\d", text):
+            moment = datetime.combine(now.date(), time.fromisoformat(text.zfill(5)), UTC)
+            return moment if moment <= now else moment - timedelta(days=1)
+        moment = datetime.fromisoformat(text.upper())
+    except (ValueError, OverflowError):
+        raise Mistake(
+            f"{given} is not a time. Write yesterday, 2h, 7d, 14:30 or 2026-11-03, in UTC."
+        ) from None
+    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)

@@ -1,0 +1,205 @@
+"""A folder of Markdown runbooks, searched by the section. An edit is picked up at the next search."""
+
+import asyncio
+import logging
+import math
+import os
+import re
+import threading
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from pathlib import Path
+
+import charset_normalizer
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+
+from agents.data import Data
+from agents.errors import SettingsError
+from agents.ops.journal.terms import Word, identifiers, terms_in, words_sought
+from agents.ops.shown import shortened
+from agents.redaction import redact
+
+log = logging.getLogger(__name__)
+
+BEST_FEW = 3
+LARGEST_FILE = 1_000_000
+LONGEST_PASSAGE = 2_500
+LONGEST_QUERY = 4_000
+SEARCH_SECONDS = 10
+HEADING_WEIGHT = 3
+
+_SUFFIXES = (".md", ".markdown")
+_FRONT_MATTER = re.compile(r"\A\s*(---|\+\+\+)[ \t]*\n(?=[\w\"'#-])(.*?\n)(?:\1|\.\.\.)[ \t]*(?:\n|\Z)", re.S)
+_TITLE = re.compile(r"""^title[ \t]*[:=][ \t]*["']?(.+?)["']?$""", re.M)
+
+
+class Passage(Data, frozen=True):
+    file: str
+    """Relative to the folder."""
+    heading: str
+    """With those above it: `Checkout > Pods crash after a deploy`."""
+    text: str
+
+
+@dataclass(frozen=True)
+class _Section:
+    passage: Passage
+    headings: list[list[Word]]
+    named_by: set[str]
+    """The terms of its headings, and of its file's name and front matter."""
+    terms: set[str]
+
+
+@dataclass(frozen=True)
+class _File:
+    version: tuple[int, ...]
+    sections: Sequence[_Section] = ()
+    problem: str = ""
+
+
+class Runbooks:
+    def __init__(self, folder: Path | None) -> None:
+        if folder and not folder.is_dir():
+            raise SettingsError(f"runbooks: {folder} is not a folder. Name the one that holds the .md files.")
+        self.folder = folder
+        self._files: dict[str, _File] = {}
+        self._reading = threading.Lock()
+
+    @property
+    def left_out(self) -> list[str]:
+        """The files that the last search could not use, each with why."""
+        return [f"{name}: {file.problem}" for name, file in self._files.items() if file.problem]
+
+    async def search(self, text: str) -> list[Passage]:
+        """The best few, best first. None when nothing really matches, or the folder hangs."""
+        if not self.folder:
+            return []
+        try:
+            async with asyncio.timeout(SEARCH_SECONDS):
+                return await asyncio.to_thread(self._search, self.folder, text[:LONGEST_QUERY])
+        except TimeoutError:
+            log.warning("The runbooks were not read in %d s.", SEARCH_SECONDS)
+            return []
+
+    def _search(self, folder: Path, text: str) -> list[Passage]:
+        # A folder that hangs must not take a thread for each search.
+        if not self._reading.acquire(timeout=SEARCH_SECONDS):
+            raise TimeoutError
+        try:
+            self._files = {name: _read(folder, name, self._files.get(name)) for name in _names_in(folder)}
+        finally:
+            self._reading.release()
+        sections = [section for file in self._files.values() for section in file.sections]
+        return [_for_showing(section.passage) for section in _best(sections, text)]
+
+
+def _names_in(folder: Path) -> Iterator[str]:
+    """Hidden folders hold copies: a repository's own, and the versions of a mounted ConfigMap."""
+    walked = set()
+    for parent, folders, files in os.walk(folder, followlinks=True):
+        is_new = (real := Path(parent).resolve()) not in walked
+        walked.add(real)
+        folders[:] = sorted(name for name in folders if is_new and not name.startswith("."))
+        for name in sorted(files):
+            if is_new and name.lower().endswith(_SUFFIXES) and not name.startswith("."):
+                yield Path(parent, name).relative_to(folder).as_posix()
+
+
+def _read(folder: Path, name: str, known: _File | None) -> _File:
+    try:
+        status = (folder / name).stat()
+        version = (status.st_ino, status.st_mtime_ns, status.st_ctime_ns, status.st_size)
+        if known and known.version == version:
+            return known
+        if status.st_size > LARGEST_FILE:
+            return _unusable(name, version, "it is over 1 MB. Split it")
+        decoded = charset_normalizer.from_bytes((folder / name).read_bytes()).best()
+    except OSError as error:
+        return _unusable(name, (), f"it cannot be read ({error.strerror})")
+    if decoded is None:
+        return _unusable(name, version, "it is not text. Save it as UTF-8")
+    return _File(version, list(_sections(name, re.sub("\r\n?", "\n", str(decoded)))))
+
+
+def _unusable(name: str, version: tuple[int, ...], problem: str) -> _File:
+    log.warning("The runbook %s is left out: %s.", name, problem)
+    return _File(version, problem=problem)
+
+
+def _sections(name: str, text: str) -> Iterator[_Section]:
+    matter = ""
+    if front := _FRONT_MATTER.match(text):
+        matter, text = front[2], text[front.end() :]
+    title = found[1] if (found := _TITLE.search(matter)) else Path(name).stem
+    about_file = f"{Path(name).with_suffix('')}\n{matter}"
+    for headings, body in _split(text):
+        named_by = terms_in("\n".join([about_file, *headings]))
+        yield _Section(
+            Passage(file=name, heading=" > ".join(headings) or title, text=body),
+            headings=[words_sought(heading) for heading in (title, *headings)],
+            named_by=named_by,
+            terms=named_by | terms_in(body),
+        )
+
+
+def _split(text: str) -> Iterator[tuple[list[str], str]]:
+    """Each stretch of text, with the headings that it stands under."""
+    lines, tokens = text.split("\n"), MarkdownIt().parse(text)
+    above: dict[str, str] = {}
+    start = 0
+    for token, content in pairwise(tokens):
+        if token.type == "heading_open" and token.level == 0 and token.map:
+            if body := "\n".join(lines[start : token.map[0]]).strip():
+                yield list(above.values()), body
+            above = {tag: each for tag, each in above.items() if tag < token.tag} | {
+                token.tag: _plain(content)
+            }
+            start = token.map[1]
+    if body := "\n".join(lines[start:]).strip():
+        yield list(above.values()), body
+
+
+def _plain(inline: Token) -> str:
+    pieces = (
+        " " if t.type == "softbreak" else t.content for t in inline.children or () if t.type != "html_inline"
+    )
+    return "".join(pieces).strip()
+
+
+def _best(sections: Sequence[_Section], text: str) -> list[_Section]:
+    # In a finding, a number is a count or an age. Alone, it may be a status code.
+    lines = [words for line in text.splitlines() if (words := _less_counts(words_sought(line)))]
+    terms, named = terms_in(text), identifiers(text)
+    holders = {word: sum(word <= s.terms for s in sections) for line in lines for word in line}
+    rarity = {word: math.log(1 + len(sections) / count) for word, count in holders.items() if count}
+
+    def really_matches(section: _Section) -> bool:
+        return (
+            any(word <= section.terms for word in named)
+            or any(_share(heading, terms) > 1 / 2 for heading in section.headings)
+            or any(_share(line, section.terms) >= 2 / 3 for line in lines)
+        )
+
+    def score(section: _Section) -> float:
+        held = (word for word in rarity if word <= section.terms)
+        return sum(
+            rarity[word] * (HEADING_WEIGHT if word <= section.named_by or word in named else 1)
+            for word in held
+        )
+
+    return sorted(filter(really_matches, sections), key=score, reverse=True)[:BEST_FEW]
+
+
+def _less_counts(words: list[Word]) -> list[Word]:
+    return [word for word in words if not all(map(str.isdecimal, word))] or words
+
+
+def _share(words: Sequence[Word], terms: set[str]) -> float:
+    return sum(word <= terms for word in words) / len(words) if words else 0
+
+
+def _for_showing(passage: Passage) -> Passage:
+    text = redact(shortened(passage.text, LONGEST_PASSAGE))
+    return passage.model_copy(update={"heading": redact(shortened(passage.heading, 200)), "text": text})
