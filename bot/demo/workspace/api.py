@@ -3,37 +3,31 @@
 import contextlib
 import json
 import secrets
-from collections import defaultdict, deque
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
 from typing import Any
 
 from aiohttp import web
 
+from bot.demo.workspace.faults import Faults
+from bot.demo.workspace.limits import Limits
 from bot.demo.workspace.methods import METHODS, Method, State, require_scope
 from bot.demo.workspace.responses import Responses
-from bot.demo.workspace.wire import Json, Refusal
+from bot.demo.workspace.wire import Call, Json, Refusal
 
 RESPONSE_URL = "response_url"
 UPLOAD_URL = "upload_url"
 _ADDED_BY_BOLT = "team_id"
-_NOT_STRINGS = ("files", "length")
-
-
-@dataclass(frozen=True)
-class Call:
-    method: str
-    args: Json
-    error: str | None = None
-    reason: str = ""
+_NOT_STRINGS = ("files", "length", "view")
+_MAY_BE_EMPTY = ("status",)
 
 
 class Api:
-    def __init__(self, state: State, responses: Responses) -> None:
+    def __init__(self, state: State, responses: Responses, limits: Limits) -> None:
         self.tokens = {"bot": f"xoxb-{secrets.token_hex(16)}", "app": f"xapp-{secrets.token_hex(16)}"}
         self.calls: list[Call] = []
         self.refusals: list[Call] = []
-        self.faults: defaultdict[str, deque[str]] = defaultdict(deque)
+        self.faults = Faults([*METHODS, RESPONSE_URL, UPLOAD_URL])
+        self._limits = limits
         self._state = state
         self._responses = responses
 
@@ -84,23 +78,34 @@ class Api:
         read: Callable[[web.Request], Awaitable[Json]],
         answer: Callable[[Json], Json],
     ) -> web.Response:
-        fault = self.faults[name].popleft() if self.faults.get(name) else None
         args: Json = {}
         try:
             args = await read(request)
+            await self.faults.delay(name)
+            if name in METHODS and (wait := self._limits.admit(name, args, METHODS[name].per_minute)):
+                self.calls.append(Call(name, args, "ratelimited", f"retry after {wait} s"))
+                return _failure(name, "ratelimited", "over the limit", wait)
+            fault = self.faults.take(name, args)
             if fault and fault != "dropped":
-                self.calls.append(Call(name, args, fault, "injected"))
-                return _failure(name, fault, "injected")
+                return self._inject(request, Call(name, args, fault, "injected"))
             body = answer(args)
         except Refusal as refusal:
             self.record_refusal(name, args, refusal)
             return _failure(name, refusal.error, refusal.reason)
         self.calls.append(Call(name, args, fault))
-        if fault and request.transport:
-            request.transport.close()
+        if fault:
+            _hang_up(request)
         if name == UPLOAD_URL:
             return web.Response(text=f"OK - {args['length']}")
         return web.json_response({"ok": True, **body})
+
+    def _inject(self, request: web.Request, call: Call) -> web.Response:
+        self.calls.append(call)
+        if call.error == "lost":
+            _hang_up(request)
+        if call.error == "ratelimited":
+            self._limits.tell_to_wait(call.method, call.args, self.faults.retry_after)
+        return _failure(call.method, str(call.error), call.reason, self.faults.retry_after)
 
     def _authorize(self, method: Method, token: object) -> None:
         if not token:
@@ -113,6 +118,11 @@ class Api:
             require_scope(self._state.directory, method.scope)
 
 
+def _hang_up(request: web.Request) -> None:
+    if request.transport:
+        request.transport.close()
+
+
 async def _arguments(request: web.Request) -> Json:
     """The SDK sends them in the query string, a form or a JSON body, depending on the method."""
     args: Json = dict(request.query)
@@ -122,7 +132,7 @@ async def _arguments(request: web.Request) -> Json:
         if not isinstance(body := _parse(raw), dict):
             raise Refusal("json_not_object", "the body must be a JSON object")
         args.update(body)
-    for name in ("blocks", "files", "metadata"):
+    for name in ("blocks", "files", "loading_messages", "metadata", "view"):
         if isinstance(args.get(name), str):
             # What is not JSON stays a string, which each method refuses in its own words.
             with contextlib.suppress(ValueError):
@@ -139,19 +149,20 @@ def _parse(raw: bytes) -> Any:
 
 def _check_arguments(method: Method, args: Json) -> None:
     for name in method.required.split():
-        if args.get(name, "") == "" or not (name in _NOT_STRINGS or isinstance(args[name], str)):
+        missing = name not in args or (args[name] == "" and name not in _MAY_BE_EMPTY)
+        if missing or not (name in _NOT_STRINGS or isinstance(args[name], str)):
             raise Refusal("invalid_arguments", f"required field missing or of the wrong type: {name}")
     # Slack ignores an argument that it does not know, which hides the mistake of relying on one.
     if unknown := args.keys() - {*method.required.split(), *method.optional.split(), _ADDED_BY_BOLT}:
         raise Refusal("invalid_arguments", f"unknown field: {', '.join(sorted(unknown))}")
 
 
-def _failure(name: str, error: str, reason: str) -> web.Response:
+def _failure(name: str, error: str, reason: str, retry_after: int = 1) -> web.Response:
     if error == "server_error":
         return web.Response(status=500, text="Internal Server Error")
     body = {"ok": False, "error": error, "response_metadata": {"messages": [f"[ERROR] {reason}"]}}
     if error == "ratelimited":
-        return web.json_response(body, status=429, headers={"Retry-After": "1"})
+        return web.json_response(body, status=429, headers={"Retry-After": str(retry_after)})
     if name in (RESPONSE_URL, UPLOAD_URL):
         return web.json_response(body, status=404 if error.endswith(("_url", "_token")) else 400)
     return web.json_response(body)

@@ -17,6 +17,7 @@ _MOST_CELL_TEXT = {"table": 10_000, "data_table": 20_000}
 _MOST_MARKDOWN = 12_000
 _MOST_BLOCK_TEXT = 13_200  # Slack documents no such limit; this is where it has been seen to refuse.
 _TEXT_CUT = 40_000
+_OFF = (False, "0", "false")
 
 
 def content_of(args: Json, *, most_text: int | None = None) -> Json:
@@ -34,6 +35,8 @@ def content_of(args: Json, *, most_text: int | None = None) -> Json:
         raise Refusal("msg_too_long", f"text has {len(text)} characters; the limit is {most_text}")
     check_blocks(blocks)
     content = {"text": text[:_TEXT_CUT], "blocks": blocks, "link_names": is_set(args, "link_names")}
+    content["links_bare_text"] = args.get("parse") != "none"
+    content["unfurl"] = any(args.get(flag) not in _OFF for flag in ("unfurl_links", "unfurl_media"))
     return content | ({"metadata": _metadata(args["metadata"])} if "metadata" in args else {})
 
 

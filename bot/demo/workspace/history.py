@@ -39,9 +39,11 @@ class History:
     def stored(self, channel: str, thread: str | None = None) -> list[Message]:
         return [message for message in self.shown(channel, thread) if not message.only_for]
 
-    def post(self, channel: str, user: str, root: Message | None = None, **content: Any) -> Message:
+    def post(
+        self, channel: str, user: str, root: Message | None = None, *, unfurl: bool = True, **content: Any
+    ) -> Message:
         message = Message(channel=channel, user=user, ts=self.next_ts(), **content)
-        message.versions.append(message.readable)
+        message.record_version(unfurl=unfurl)
         if root:
             message.thread_ts, message.parent_user = root.ts, root.user
         if root and message.only_for and not self.stored(channel, root.ts):
@@ -52,12 +54,12 @@ class History:
         self._tell(Change("posted", message))
         return message
 
-    def edit(self, message: Message, **content: Any) -> None:
+    def edit(self, message: Message, *, unfurl: bool = True, **content: Any) -> None:
         before = message.snapshot()
         for name, value in content.items():
             setattr(message, name, value)
         message.edited_ts = self.next_ts()
-        message.versions.append(message.readable)
+        message.record_version(unfurl=unfurl)
         self._tell(Change("edited", message, before))
 
     def delete(self, message: Message) -> None:

@@ -3,7 +3,7 @@
 import copy
 from dataclasses import dataclass, field
 
-from bot.demo.workspace import reading
+from bot.demo.workspace import links, reading
 from bot.demo.workspace.directory import APP, BOT, BOT_USER, TEAM
 from bot.demo.workspace.files import File
 from bot.demo.workspace.wire import Json, objects_in, present
@@ -23,6 +23,11 @@ class Message:
     edited_ts: str | None = field(default=None, repr=False)
     metadata: Json | None = field(default=None, repr=False)
     link_names: bool = field(default=False, repr=False)
+    links_bare_text: bool = field(default=True, repr=False)
+    unfurls: set[str] = field(default_factory=set, repr=False)
+    """The URLs that Slack may have fetched for it, in any version."""
+    ever_linked: set[str] = field(default_factory=set, repr=False)
+    ever_pinged: set[str] = field(default_factory=set, repr=False)
     versions: list[str] = field(default_factory=list)
     """All that it has shown, oldest first."""
 
@@ -54,6 +59,20 @@ class Message:
         """The ids of the people and groups that it notifies, and "here", "channel" or "everyone"."""
         in_text = reading.pings_in_text(self.text, bare=self.link_names)
         return {*in_text, *reading.pings_in_blocks(self.blocks)}
+
+    @property
+    def links(self) -> set[str]:
+        """Where its live links lead. The notification's text counts too."""
+        in_text = links.links_in_text(self.text, bare=self.links_bare_text)
+        return {*in_text, *links.links_in_blocks(self.blocks)}
+
+    def record_version(self, *, unfurl: bool) -> None:
+        if unfurl and not self.only_for:
+            self.unfurls |= {link for link in self.links - self.ever_linked if link.startswith("http")}
+        self.unfurls |= links.fetched_for(self.blocks)
+        self.ever_linked |= self.links
+        self.ever_pinged |= self.pings
+        self.versions.append(self.readable)
 
     def snapshot(self) -> "Message":
         return copy.deepcopy(self)

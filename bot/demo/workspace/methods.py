@@ -13,6 +13,7 @@ from bot.demo.workspace.directory import APP, BOT, BOT_USER, TEAM, Channel, Dire
 from bot.demo.workspace.files import Uploads
 from bot.demo.workspace.history import History
 from bot.demo.workspace.message import Message
+from bot.demo.workspace.status import Statuses
 from bot.demo.workspace.wire import Json, Refusal, present
 
 
@@ -21,10 +22,12 @@ class State(NamedTuple):
     history: History
     delivery: Delivery
     uploads: Uploads
+    statuses: Statuses
 
 
 class Method(NamedTuple):
     answer: Callable[[State, Json], Json]
+    per_minute: int
     scope: str | None = None
     """None where it needs no scope, or where the scope depends on the channel."""
     required: str = ""
@@ -66,6 +69,18 @@ def delete_message(state: State, args: Json) -> Json:
     message = _own_message(state, args, otherwise="cant_delete_message")
     state.history.delete(message)
     return {"channel": message.channel, "ts": message.ts}
+
+
+def set_status(state: State, args: Json) -> Json:
+    channel = _joined(state, args["channel_id"], outsider="channel_not_found")
+    if not (root := state.history.find(channel.id, args["thread_ts"])) or root.thread_ts:
+        raise Refusal("invalid_thread_ts", f"no thread of {channel.id} starts at {args['thread_ts']}")
+    lines = args.get("loading_messages", ["none"])
+    fit = isinstance(lines, list) and all(isinstance(line, str) and 0 < len(line) <= 50 for line in lines)
+    if not fit or not 0 < len(lines) <= 10:
+        raise Refusal("invalid_arguments", "loading_messages takes 1 to 10 texts of 1 to 50 characters")
+    state.statuses.show(root.ts, args["status"])
+    return {}
 
 
 def list_replies(state: State, args: Json) -> Json:
@@ -127,38 +142,51 @@ _CONTENT = "as_user attachments blocks link_names markdown_text metadata parse t
 _POSTING = f"{_CONTENT} icon_emoji icon_url thread_ts username"
 _PAGING = "cursor include_all_metadata inclusive latest limit oldest"
 
+TIER_2, TIER_3, TIER_4 = 20, 50, 100
+_SEVERAL_HUNDRED = 300  # Slack's words for it
+
 METHODS = {
-    "apps.connections.open": Method(open_connection, token="app"),
-    "auth.test": Method(identify),
-    "chat.delete": Method(delete_message, "chat:write", "channel ts", "as_user"),
-    "chat.postEphemeral": Method(post_ephemeral, "chat:write", "channel user", _POSTING),
+    "assistant.threads.setStatus": Method(
+        set_status,
+        600,
+        "chat:write",
+        "channel_id thread_ts status",
+        "icon_emoji icon_url loading_messages username",
+    ),
+    "apps.connections.open": Method(open_connection, TIER_3, token="app"),
+    "auth.test": Method(identify, _SEVERAL_HUNDRED),
+    "chat.delete": Method(delete_message, TIER_3, "chat:write", "channel ts", "as_user"),
+    "chat.postEphemeral": Method(post_ephemeral, TIER_4, "chat:write", "channel user", _POSTING),
     "chat.postMessage": Method(
         post_message,
+        _SEVERAL_HUNDRED,
         "chat:write",
         "channel",
         f"{_POSTING} current_draft_last_updated_ts mrkdwn reply_broadcast unfurl_links unfurl_media",
     ),
     "chat.update": Method(
         update_message,
+        TIER_3,
         "chat:write",
         "channel ts",
         f"{_CONTENT} file_ids reply_broadcast unfurled_attachments",
     ),
-    "conversations.history": Method(list_history, None, "channel", _PAGING),
-    "conversations.replies": Method(list_replies, None, "channel ts", _PAGING),
+    "conversations.history": Method(list_history, TIER_3, None, "channel", _PAGING),
+    "conversations.replies": Method(list_replies, TIER_3, None, "channel ts", _PAGING),
     "files.completeUploadExternal": Method(
         complete_upload,
+        TIER_4,
         "files:write",
         "files",
         "blocks channel_id channels icon_emoji icon_url initial_comment thread_ts username",
     ),
     "files.getUploadURLExternal": Method(
-        start_upload, "files:write", "filename length", "alt_txt snippet_type"
+        start_upload, TIER_4, "files:write", "filename length", "alt_txt snippet_type"
     ),
     "usergroups.users.list": Method(
-        list_group_members, "usergroups:read", "usergroup", "include_disabled team_id"
+        list_group_members, TIER_2, "usergroups:read", "usergroup", "include_disabled team_id"
     ),
-    "users.info": Method(describe_user, "users:read", "user", "include_locale"),
+    "users.info": Method(describe_user, TIER_4, "users:read", "user", "include_locale"),
 }
 
 

@@ -2,6 +2,7 @@
 
 import html
 import re
+from collections.abc import Iterator
 
 from bot.demo.workspace.directory import BOT_USER, Directory
 
@@ -17,10 +18,17 @@ _LINKABLE = re.compile(
     rf"|(?<![\w./@-])(?P<host>{_HOST}(?::\d+)?(?:/{_PATH})?)",
     re.IGNORECASE | re.ASCII,
 )
+_SCHEMES = {"url": "", "email": "mailto:", "host": "http://"}
 
 
 def escape(text: str) -> str:
     return html.escape(text, quote=False)
+
+
+def addresses_in(text: str) -> Iterator[str]:
+    """Where the links that Slack makes of plain text lead."""
+    found = (match for match in _LINKABLE.finditer(text) if match.lastgroup in _SCHEMES)
+    return (_SCHEMES[str(match.lastgroup)] + match[0] for match in found)
 
 
 def as_message(typed: str, directory: Directory) -> str:

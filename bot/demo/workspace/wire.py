@@ -1,9 +1,18 @@
 """What every part of the stand-in passes around."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Any
 
 Json = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Call:
+    method: str
+    args: Json
+    error: str | None = None
+    reason: str = ""
 
 
 class Refusal(Exception):

@@ -8,16 +8,18 @@ from typing import NamedTuple, Self, TypeVar
 from aiohttp import web
 
 from bot.demo.workspace import typed
-from bot.demo.workspace.api import RESPONSE_URL, UPLOAD_URL, Api
+from bot.demo.workspace.api import Api
 from bot.demo.workspace.delivery import Delivery, Unacknowledged
 from bot.demo.workspace.directory import BOT_USER, TEAM, Channel, Directory, Group, Person
 from bot.demo.workspace.events import Events
 from bot.demo.workspace.files import Uploads
 from bot.demo.workspace.history import History
 from bot.demo.workspace.interactions import click_payload, command_payload
+from bot.demo.workspace.limits import Limits
 from bot.demo.workspace.message import Message
-from bot.demo.workspace.methods import METHODS, State
+from bot.demo.workspace.methods import State
 from bot.demo.workspace.responses import Origin, Responses
+from bot.demo.workspace.status import Statuses
 from bot.demo.workspace.wire import Json, Refusal
 
 T = TypeVar("T")
@@ -46,12 +48,15 @@ class Workspace:
         self.history = History()
         self._delivery = Delivery()
         self._responses = Responses(self.history)
-        self._api = Api(State(self.directory, self.history, self._delivery, Uploads()), self._responses)
+        self.limits = Limits()
+        self.statuses = Statuses(self.limits)
+        state = State(self.directory, self.history, self._delivery, Uploads(), self.statuses)
+        self._api = Api(state, self._responses, self.limits)
         self._events = Events(self.directory, self._delivery)
-        self.history.watchers.append(self._events.publish)
+        self.history.watchers += [self._events.publish, self.statuses.clear_on_reply]
 
         self.groups = self.directory.groups
-        self.calls, self.refusals = self._api.calls, self._api.refusals
+        self.calls, self.refusals, self.faults = self._api.calls, self._api.refusals, self._api.faults
         self.bot_token, self.app_token = self._api.tokens["bot"], self._api.tokens["app"]
         self.signing_secret = self._delivery.signing_secret
 
@@ -103,6 +108,10 @@ class Workspace:
     def messages(self, channel: str, thread: str | Message | None = None) -> list[Message]:
         """A channel's top level, or a thread's replies. Private messages are included."""
         return self.history.shown(channel, _ts(thread))
+
+    def status(self, thread: str | Message) -> str:
+        """The thread's status line just now."""
+        return self.statuses.lines.get(_ts(thread) or "", "")
 
     async def say(self, user: str, channel: str, text: str, thread: str | Message | None = None) -> Message:
         """Posts `text` as typed. Returns after the first attempt to deliver its events."""
@@ -185,12 +194,10 @@ class Workspace:
     def fail(self, method: str, how: str, times: int = 1) -> None:
         """Makes the next calls of `method` fail.
 
-        `how` is "ratelimited", "server_error", one of Slack's error names, or "dropped": the call takes
-        effect, and the connection closes with no reply.
+        `how` is "ratelimited", "server_error", one of Slack's error names, or a connection that closes with
+        no reply: "dropped" after the call took effect, "lost" before.
         """
-        if method not in (known := (*METHODS, RESPONSE_URL, UPLOAD_URL)):
-            raise LookupError(f"There is no method {method}. Choose from: {', '.join(known)}.")
-        self._api.faults[method].extend([how] * times)
+        self.faults.fail(method, how, times)
 
     async def refresh_sockets(self) -> None:
         """Asks the app to reconnect. Payloads then wait for a new socket, within their 3 seconds."""
