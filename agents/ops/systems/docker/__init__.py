@@ -1,0 +1,43 @@
+"""Docker: reads containers, their health, stats and logs, and plans restarts."""
+
+from agents.ops.system import Specialist, System
+from agents.ops.systems.docker.changes import restart_container
+from agents.ops.systems.docker.check import check
+from agents.ops.systems.docker.engine import Engine
+from agents.ops.systems.docker.reads import container_health, container_logs, container_stats, containers
+from agents.ops.systems.docker.settings import DockerSettings
+from agents.ops.systems.docker.shortcuts import shortcut
+
+DOCKER = System(
+    kinds=("docker",),
+    title="Docker",
+    specialist=Specialist(
+        agent="docker_agent",
+        title="Docker",
+        focus="Containers on a Docker host: their state, health, CPU, memory and logs; restarting one.",
+        instructions=(
+            "You look after Docker. When no container is named, start with `containers`. "
+            "To explain a failure, read the container's health, then its logs. "
+            "A restart runs the same image with the same limits: it can help one that has turned unhealthy, "
+            "but not one in a restart loop or out of memory. "
+            "Propose a change only when asked for a change or a fix."
+        ),
+        names=("docker", "dockerd", "도커"),
+        keywords=(
+            "containers?",
+            "컨테이너",
+            "compose (?:stack|project|service|file)s?",
+            "docker-compose",
+            "dockerfile",
+            "restart polic(?:y|ies)",
+            "unless-stopped",
+        ),
+    ),
+    settings=DockerSettings,
+    connect=Engine,
+    tools=(containers, container_health, container_stats, container_logs, restart_container),
+    check=check,
+    remedies=(restart_container,),
+    shortcut=shortcut,
+    examples=("containers", "stats"),
+)

@@ -1,0 +1,113 @@
+"""Which containers are in trouble, and whether a restart would help."""
+
+import asyncio
+from datetime import UTC, datetime, timedelta
+
+from agents.ops.findings import Finding, Fix, Level
+from agents.ops.shown import age, counted, length_of, shortened
+from agents.ops.systems.docker.changes import restart_call
+from agents.ops.systems.docker.container import Container, Listed
+from agents.ops.systems.docker.engine import Engine
+
+LATELY = timedelta(hours=1)
+FRESH_START = timedelta(minutes=5)
+"""A container that fails this soon after a start would fail after another."""
+MOST_INSPECTED = 200
+
+_STOP_SIGNALS = (130, 137, 143)
+
+
+async def check(engine: Engine) -> list[Finding]:
+    listed = await engine.listed()
+    suspects = [each for each in listed if _needs_a_look(each)]
+    inspected = await asyncio.gather(*(engine.inspect(each.id) for each in suspects[:MOST_INSPECTED]))
+    found = [_finding(engine, live, *fault) for live in inspected if live and (fault := _fault(live))]
+    if left_out := len(suspects[MOST_INSPECTED:]):
+        summary = f"{counted(left_out, 'container')} that started or stopped lately not checked"
+        found.append(Finding(system=engine.name, level="unknown", summary=summary))
+    running = sum(each.state == "running" for each in listed)
+    return found or [Finding(system=engine.name, level="ok", summary=f"{running:,} running")]
+
+
+def _needs_a_look(each: Listed) -> bool:
+    if each.state == "created":
+        return _is_recent(each.created)
+    if each.unwell or each.health == "starting" or each.state == "paused":
+        return True
+    return not each.unchanged_for_hours and not each.status.startswith("Exited (0)")
+
+
+def _is_recent(moment: datetime) -> bool:
+    return datetime.now(UTC) - moment < LATELY
+
+
+def _fault(live: Container) -> tuple[Level, str] | None:
+    if live.looping:
+        return "critical", "out_of_memory" if live.oom_killed else "restart_loop"
+    if live.health == "unhealthy":
+        return "critical", "unhealthy"
+    if live.health == "starting":
+        return "warning", "starting"
+    if live.state == "paused":
+        return "warning", "paused"
+    # Swarm keeps the containers that it has replaced.
+    replaced = "com.docker.swarm.task.id" in live.labels
+    return _why_down(live) if live.exit_code and _is_recent(live.finished) and not replaced else None
+
+
+def _why_down(live: Container) -> tuple[Level, str] | None:
+    if live.oom_killed:
+        return "critical" if _meant_to_stay_up(live) else "warning", "out_of_memory"
+    if not _meant_to_stay_up(live):
+        return None
+    if live.error:
+        return "critical", "cannot_start"
+    # These two policies bring a container back from anything but `docker stop`.
+    if live.exit_code in _STOP_SIGNALS or live.policy in ("always", "unless-stopped"):
+        return "warning", "stopped"
+    return "critical", "exited"
+
+
+def _meant_to_stay_up(live: Container) -> bool:
+    one_off = live.labels.get("com.docker.compose.oneoff") == "True"
+    return not one_off and (live.policy != "no" or live.is_probed or live.publishes_ports)
+
+
+def _finding(engine: Engine, live: Container, level: Level, problem: str) -> Finding:
+    why = _why_restart(live, problem)
+    changed = f"{live.name} was created from {live.image} {age(live.created)} ago"
+    return Finding(
+        system=engine.name,
+        level=level,
+        subject=live.name,
+        problem=problem,
+        summary=f"{live.name}: {live.condition}",
+        evidence=tuple(shortened(line, 300) for line in _evidence(live, problem) if line),
+        changed=changed if _is_recent(live.created) else "",
+        service=live.service,
+        fixes=(Fix(call=restart_call(live.name), why=why),) if why else (),
+    )
+
+
+def _evidence(live: Container, problem: str) -> list[str]:
+    lines = [live.error]
+    if live.health and live.failing_streak and live.probes:
+        output = " ".join(live.probes[0]["Output"].split()) or "no output"
+        lines.append(f"{counted(live.failing_streak, 'failed probe')} in a row: {output}")
+    if live.oom_killed:
+        limit = (
+            f"its limit is {live.memory_limit / 2**20:,.0f} MiB" if live.memory_limit else "it has no limit"
+        )
+        lines.append(f"A process in it was killed for lack of memory, and {limit}.")
+    if problem == "stopped":
+        lines.append("It seems to have been stopped on purpose.")
+    return lines
+
+
+def _why_restart(live: Container, problem: str) -> str:
+    if problem == "unhealthy" and live.since_start > FRESH_START:
+        return f"it fails its health check after {age(live.started)} up, and Docker does not restart for that"
+    ran = live.finished - live.started
+    if problem == "exited" and live.state == "exited" and ran > FRESH_START and not live.restarts:
+        return f"it ran for {length_of(ran)} before it exited, and nothing has started it again"
+    return ""
