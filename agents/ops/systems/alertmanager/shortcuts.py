@@ -1,0 +1,34 @@
+"""Messages that stand for one tool call, with no word left over."""
+
+import re
+
+from pydantic import JsonValue
+
+from agents.ops.systems.alertmanager.silence import LABEL, OPERATOR, QUOTED
+from agents.ops.systems.prometheus.shortcuts import SPAN, alerts_shortcut, as_typed, listed, span_of
+from agents.ops.words import is_name
+from agents.plans import Call
+
+_MATCHER = rf'{LABEL}(?:{OPERATOR})(?:{QUOTED}|[^"\s,=]++)'
+_NAME = r"(?:(?:the )?alert )?(?P<name>\w[\w.:-]*)"
+_SILENCE = rf"silence {_NAME}(?P<matchers>(?:,? {_MATCHER})*) (?:for )?{SPAN}(?: because (?P<comment>.+))?"
+_END = rf"(?:unsilence|(?:end|expire) (?:the )?silence(?: (?:of|for|on))?) {_NAME}"
+_ID = r"[0-9a-f]{8}[0-9a-f-]*"
+_NOT_ALERTS = {"alert", "alerts", "alarm", "alarms", "notifications", "pages", "silence", "silences"}
+
+
+def shortcut(text: str) -> Call | None:
+    # Spaces count inside a quoted value.
+    message = re.sub(rf"({QUOTED})|\s+", lambda found: found[1] or " ", as_typed(text))
+    if (match := re.fullmatch(_SILENCE, message, re.IGNORECASE)) and _names_an_alert(match["name"]):
+        arguments: dict[str, JsonValue] = {"alert": match["name"], "duration": span_of(match)}
+        narrowed = {"matchers": re.findall(_MATCHER, match["matchers"]), "comment": match["comment"]}
+        return Call(tool="silence", arguments=arguments | {k: v for k, v in narrowed.items() if v})
+    if match := re.fullmatch(_END, message, re.IGNORECASE):
+        if _names_an_alert(match["name"]) or re.fullmatch(_ID, match["name"]):
+            return Call(tool="end_silence", arguments={"silence": match["name"]})
+    return listed("silences", "(?:active )?silences", text) or alerts_shortcut("alertmanager_alerts", text)
+
+
+def _names_an_alert(word: str) -> bool:
+    return is_name(word) and word.lower() not in _NOT_ALERTS

@@ -1,0 +1,129 @@
+"""An alert, and the table and findings made of many. Prometheus and Alertmanager share these."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+from agents.ops.findings import Finding, Level
+from agents.ops.shown import MAX_ROWS, age, counted, shortened, table
+from agents.tools import Evidence
+
+EVIDENCE_LINES = 3
+
+State = Literal["firing", "pending", "inhibited", "silenced"]
+_STATES: tuple[State, ...] = ("firing", "pending", "inhibited", "silenced")
+_LEVELS: tuple[Level, ...] = ("critical", "warning", "ok")
+_CRITICAL = {"critical", "crit", "page", "error", "fatal", "emergency", "disaster", "p0", "p1", "sev1"}
+_HARMLESS = {"info", "informational", "none", "debug", "notice", "ok"}
+# These fire for ever, to prove that alerting works or to inhibit others.
+_ALWAYS_FIRING = re.compile(r"(?i)(?:\w*dead_?man'?s?_?s[wn]itch|watchdog|info_?inhibitor|heartbeat)")
+_SERVICE_LABELS = ("service", "deployment", "app", "job", "container")
+# Labels of an exporter's series name the exporter, not what it measures.
+_EXPORTER = re.compile("kube-state-metrics|kubelet|cadvisor|exporter")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Alert:
+    labels: Mapping[str, str]
+    annotations: Mapping[str, str]
+    state: State
+    since: datetime
+    silenced_by: Sequence[str] = ()
+
+    @property
+    def name(self) -> str:
+        return self.labels.get("alertname", "(unnamed)")
+
+    @property
+    def severity(self) -> str:
+        return self.labels.get("severity", "")
+
+    @property
+    def level(self) -> Level:
+        if self.severity.lower() in _HARMLESS or _ALWAYS_FIRING.fullmatch(self.name):
+            return "ok"
+        return "critical" if self.severity.lower() in _CRITICAL else "warning"
+
+    @property
+    def about(self) -> str:
+        return spelt({k: v for k, v in self.labels.items() if k not in ("alertname", "severity")})
+
+    @property
+    def summary(self) -> str:
+        said = (self.annotations.get(key) for key in ("summary", "description", "message"))
+        return " ".join(next(filter(None, said), "").split())
+
+    def worst_first(self) -> tuple[int, int, str, datetime]:
+        return _STATES.index(self.state), _LEVELS.index(self.level), self.name, self.since
+
+
+def spelt(labels: Mapping[str, str]) -> str:
+    return ", ".join(f"{key}={value}" for key, value in sorted(labels.items()))
+
+
+def service_of(labelled: Sequence[Mapping[str, str]]) -> str:
+    """The service that all of them are about, if there is one."""
+
+    def service(labels: Mapping[str, str]) -> str:
+        names = (labels.get(key, "").rpartition("/")[2] for key in _SERVICE_LABELS)
+        return next((name for name in names if name and not _EXPORTER.search(name)), "")
+
+    services = set(map(service, labelled))
+    return services.pop() if len(services) == 1 else ""
+
+
+def listing(alerts: Sequence[Alert], containing: str) -> Evidence:
+    wanted = containing.strip().casefold()
+    found = [a for a in alerts if any(wanted in value.casefold() for value in a.labels.values())]
+    found.sort(key=Alert.worst_first)
+    # Each name gets a row before any gets its second, so a storm of one alert hides no other.
+    seen: Counter[tuple[str, str]] = Counter()
+    ranked = []
+    for position, alert in enumerate(found):
+        ranked.append((seen[alert.state, alert.name], position))
+        seen[alert.state, alert.name] += 1
+    kept = [found[position] for position in sorted(position for _, position in sorted(ranked)[:MAX_ROWS])]
+    rows = [(a.name, a.state, a.severity, age(a.since), a.about, a.summary) for a in kept]
+    title = f'Alerts matching "{containing.strip()}"' if wanted else "Alerts"
+    shown = table(title, ("alert", "state", "severity", "for", "labels", "summary"), rows)
+    states = Counter(alert.state for alert in found)
+    return Evidence(
+        summary=", ".join(f"{states[s]:,} {s}" for s in _STATES if states[s] or s == "firing"),
+        shown=shown.model_copy(update={"total_rows": len(found)}),
+    )
+
+
+def findings(system: str, alerts: Sequence[Alert]) -> list[Finding]:
+    """One for each name that fires and matters."""
+    groups: defaultdict[str, list[Alert]] = defaultdict(list)
+    for alert in sorted(alerts, key=Alert.worst_first):
+        if alert.state == "firing" and alert.level != "ok":
+            groups[alert.name].append(alert)
+    return [_finding(system, group) for group in groups.values()]
+
+
+def _finding(system: str, group: Sequence[Alert]) -> Finding:
+    worst = group[0]
+    summary = f"{worst.name} firing for {age(min(alert.since for alert in group))}"
+    if len(group) > 1:
+        summary += f" ({counted(len(group), 'alert')})"
+    lines = (" · ".join(filter(None, [alert.summary, alert.about])) for alert in group[:EVIDENCE_LINES])
+    return Finding(
+        system=system,
+        level=worst.level,
+        subject=worst.name,
+        problem="alert_firing",
+        summary=summary,
+        evidence=tuple(shortened(line, 300) for line in lines if line),
+        service=service_of([alert.labels for alert in group if alert.level == worst.level]),
+    )
+
+
+def all_quiet(alerts: Sequence[Alert]) -> str:
+    """For alerts that gave no finding: `no alerts firing (1 silenced)`."""
+    kinds = Counter("informational" if a.state == "firing" else a.state for a in alerts)
+    others = ", ".join(f"{number:,} {kind}" for kind, number in sorted(kinds.items()))
+    return "no alerts firing" + (f" ({others})" if others else "")

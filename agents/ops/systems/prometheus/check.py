@@ -1,0 +1,36 @@
+"""What is firing, and which jobs have targets down."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Sequence
+
+from agents.ops.findings import Finding
+from agents.ops.shown import counted, shortened
+from agents.ops.systems.prometheus.alert import EVIDENCE_LINES, all_quiet, findings, service_of
+from agents.ops.systems.prometheus.api import Prometheus, Target
+
+
+async def check(prometheus: Prometheus) -> list[Finding]:
+    alerts, targets = await asyncio.gather(prometheus.alerts(), prometheus.targets())
+    jobs: defaultdict[str, list[Target]] = defaultdict(list)
+    for target in targets:
+        jobs[target.job].append(target)
+    found = findings(prometheus.name, alerts)
+    found += filter(None, (_targets_down(prometheus.name, job, jobs[job]) for job in sorted(jobs)))
+    up = counted(sum(target.health == "up" for target in targets), "target")
+    return found or [Finding(system=prometheus.name, level="ok", summary=f"{all_quiet(alerts)}, {up} up")]
+
+
+def _targets_down(system: str, job: str, targets: Sequence[Target]) -> Finding | None:
+    if not (down := [target for target in targets if target.health == "down"]):
+        return None
+    lines = (f"{target.instance}: {target.error or 'down'}" for target in down[:EVIDENCE_LINES])
+    return Finding(
+        system=system,
+        level="critical" if len(down) == len(targets) else "warning",
+        subject=f"job {job}",
+        problem="targets_down",
+        summary=f"job {job}: {len(down):,} of {counted(len(targets), 'target')} down",
+        evidence=tuple(shortened(line, 300) for line in lines),
+        service=service_of([target.labels for target in down]),
+    )
