@@ -124,7 +124,7 @@ async def test_nothing_arrives_from_outside_the_apps_channels_and_subscriptions(
 async def test_a_reply_names_its_thread_and_who_started_it(ws, bot):
     root = await ws.say(VIEWER, OPS, "one")
     reply = await ws.say(OPERATOR, OPS, "two", thread=root.ts)
-    event = bot.bodies[-1]["event"]
+    [event] = [body["event"] for body in bot.bodies if body["event"]["ts"] == reply.ts]
     assert (event["thread_ts"], event["parent_user_id"]) == (root.ts, VIEWER)
     assert (ws.messages(OPS), ws.messages(OPS, root.ts)) == ([root], [reply])
 

@@ -2,6 +2,17 @@
 
 It shares no code or limits with the bot, so a test that passes through it is a second opinion.
 
+Who and where
+    Person(guest="multi_channel" or "single_channel"), Person(team="T9") for another organisation
+    Channel(private=, shared=, has_bot=, members=). A call is refused if the manifest lacks its scope.
+
+Acting
+    ws.say(user, channel, text, thread, broadcast=, files=), ws.command(...), ws.click(...): text is given as
+        typed, and gets its links, mentions and entities here. smartened(text) adds curly quotes and dashes.
+    ws.bot_says(name, channel, text, thread, webhook=, blocks=, attachments=)
+    ws.edit(message, text), ws.preview(message): like each reply, they cause a `message_changed`
+    ws.open_home(user); ws.home(user) is then read and clicked like a message
+
 Looking
     ws.messages(channel, thread), ws.wait_for(find), ws.calls, ws.refusals (what Slack itself would refuse)
     message.readable, .versions, .pings, .links (live now), .ever_pinged, .ever_linked, .unfurls
@@ -21,12 +32,19 @@ Faults of the Web API, which are in `ws.calls` and not in `ws.refusals`
     ws.fail(method, how, times): "dropped" (after its effect), "lost" (before), "ratelimited" (for
         `ws.faults.retry_after` seconds), "server_error", or any error name
     ws.faults.refuse_blocks(*types), ws.faults.slow(method, seconds), `with ws.faults.holding(method):`
+
+Delivery
+    ws.deliver_to(*urls): replicas in turn, as with several sockets
+    ws.events.first = "app_mention" or "message": the order of a mention's twin events
+    ws.redeliver(message, retry); ws.events.lose_first_attempts = True, so that only retries arrive
+    ws.refresh_sockets(reason), ws.silence_sockets(), ws.cut_sockets(), ws.fail("apps.connections.open", ...)
 """
 
 from bot.demo.workspace.directory import Channel, Group, Person
 from bot.demo.workspace.files import File
 from bot.demo.workspace.message import Message
+from bot.demo.workspace.typed import smartened
 from bot.demo.workspace.wire import Call
 from bot.demo.workspace.workspace import Ack, Workspace
 
-__all__ = ["Ack", "Call", "Channel", "File", "Group", "Message", "Person", "Workspace"]
+__all__ = ["Ack", "Call", "Channel", "File", "Group", "Message", "Person", "Workspace", "smartened"]

@@ -1,4 +1,4 @@
-"""The shapes of the blocks that a message can hold. Anything not described here is refused."""
+"""The shapes of the blocks that a message or a Home tab can hold. Anything not described here is refused."""
 
 from typing import Annotated, Literal
 
@@ -211,7 +211,8 @@ class Carousel(Block):
     elements: list[Card] = Field(min_length=1, max_length=10)
 
 
-Nestable = Section | Header | Divider | Context | Actions | RichText | Table | Image | File | Video | Input
+Anywhere = Section | Header | Divider | Context | Actions | RichText | Image | Video | Input
+Nestable = Anywhere | Table | File
 
 
 class Container(Block):
@@ -224,6 +225,10 @@ class Container(Block):
     is_collapsible: bool = False
     default_collapsed: bool = False
     has_header_divider: bool = False
+
+
+class HomeBlocks(Shape):
+    blocks: list[Annotated[Anywhere | Card | Carousel, BY_TYPE]] = Field(min_length=1, max_length=100)
 
 
 class MessageBlocks(Shape):

@@ -3,12 +3,14 @@
 import copy
 from collections import Counter
 from collections.abc import Iterator
+from itertools import chain
 
 from pydantic import ValidationError
 from slack_sdk.errors import SlackObjectFormationError
 from slack_sdk.models.blocks import Block
 
 from bot.demo.workspace.blocks import MessageBlocks
+from bot.demo.workspace.elements import Shape
 from bot.demo.workspace.reading import rows_of
 from bot.demo.workspace.wire import Json, Refusal, objects_in
 
@@ -47,10 +49,8 @@ def is_set(args: Json, flag: str) -> bool:
 def check_blocks(blocks: object) -> None:
     if not isinstance(blocks, list):
         raise Refusal("invalid_blocks_format", "blocks must be a JSON array")
-    # Each check relies on the shapes that the ones before it have accepted.
-    for check in (_shape_faults, _sdk_faults, _total_faults, _repeated_ids):
-        if fault := next(check(blocks), None):
-            raise Refusal("invalid_blocks", fault)
+    if fault := fault_in(blocks, MessageBlocks):
+        raise Refusal("invalid_blocks", fault)
     counted = objects_in([block for block in blocks if block["type"] != "data_table"])
     length = sum(len(node["text"]) for node in counted if isinstance(node.get("text"), str))
     if length > _MOST_BLOCK_TEXT:
@@ -59,9 +59,15 @@ def check_blocks(blocks: object) -> None:
         )
 
 
-def _shape_faults(blocks: list[Json]) -> Iterator[str]:
+def fault_in(blocks: list[Json], surface: type[Shape]) -> str | None:
+    # Each check relies on the shapes that the ones before it have accepted.
+    checks = _shape_faults(blocks, surface), _sdk_faults(blocks), _total_faults(blocks), _repeated_ids(blocks)
+    return next(chain(*checks), None)
+
+
+def _shape_faults(blocks: list[Json], surface: type[Shape]) -> Iterator[str]:
     try:
-        MessageBlocks.model_validate({"blocks": blocks})
+        surface.model_validate({"blocks": blocks})
     except ValidationError as error:
         yield from (f"{fault['msg']} [at /{'/'.join(map(str, fault['loc']))}]" for fault in error.errors())
 

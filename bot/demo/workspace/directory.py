@@ -2,6 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from typing import Literal
+from zoneinfo import ZoneInfo
 
 from bot.demo.workspace.wire import Json
 
@@ -17,6 +20,26 @@ class Person:
     name: str
     title: str = ""
     tz: str = "UTC"
+    guest: Literal["multi_channel", "single_channel"] | None = None
+    team: str = TEAM
+    """With any other, they are of another organisation, and are in shared channels only."""
+
+    def as_json(self) -> Json:
+        """Nothing marks a person of another organisation but their `team_id`."""
+        now = datetime.now(ZoneInfo(self.tz))
+        return {
+            "id": self.id,
+            "team_id": self.team,
+            "name": self.name,
+            "deleted": False,
+            "is_bot": self.id == BOT_USER,
+            "is_restricted": bool(self.guest),
+            "is_ultra_restricted": self.guest == "single_channel",
+            "tz": self.tz,
+            "tz_label": now.tzname(),
+            "tz_offset": (now.utcoffset() or timedelta()) // timedelta(seconds=1),
+            "profile": {"display_name": self.name, "real_name": self.name, "title": self.title},
+        }
 
 
 @dataclass
@@ -34,6 +57,8 @@ class Channel:
     private: bool = False
     members: Sequence[str] | None = None
     """Everyone, unless given."""
+    shared: bool = False
+    """With another organisation."""
 
     @property
     def kind(self) -> str:
@@ -49,6 +74,28 @@ class Channel:
     def includes(self, user: str) -> bool:
         return self.members is None or user in self.members
 
+    def as_json(self) -> Json:
+        if self.kind == "im":
+            return {
+                "id": self.id,
+                "is_im": True,
+                "is_org_shared": False,
+                "user": next(iter(self.members or ())),
+            }
+        return {
+            "id": self.id,
+            "name": self.name,
+            "is_im": False,
+            "is_private": self.private,
+            "is_member": self.has_bot,
+            "is_shared": self.shared,
+            "is_ext_shared": self.shared,
+            "is_org_shared": False,
+            "is_pending_ext_shared": False,
+            "context_team_id": TEAM,
+            "topic": {"value": self.topic},
+        }
+
 
 class Directory:
     def __init__(
@@ -61,6 +108,7 @@ class Directory:
         self.scopes = set(manifest.get("oauth_config", {}).get("scopes", {}).get("bot", []))
         self.events = set(settings.get("event_subscriptions", {}).get("bot_events", []))
         self.interactive = bool(settings.get("interactivity", {}).get("is_enabled"))
+        self.has_home = bool(features.get("app_home", {}).get("home_tab_enabled"))
         self.groups = groups
         self.people = {person.id: person for person in people}
         direct = [Channel(self.dm(user), self.bot_name, private=True, members=[user]) for user in self.people]
@@ -69,10 +117,14 @@ class Directory:
     def dm(self, user: str) -> str:
         return f"D{user[1:]}"
 
+    def is_in(self, user: str, channel: Channel) -> bool:
+        person = self.people.get(user)
+        return bool(person and channel.includes(user) and (channel.shared or person.team == TEAM))
+
     def require_member(self, user: str, channel: str) -> None:
         if user not in self.people:
             raise LookupError(f"There is no person {user}. Choose from: {', '.join(self.people)}.")
         if channel not in self.channels:
             raise LookupError(f"There is no channel {channel}. Choose from: {', '.join(self.channels)}.")
-        if not self.channels[channel].includes(user):
+        if not self.is_in(user, self.channels[channel]):
             raise LookupError(f"{user} is not in {channel}.")

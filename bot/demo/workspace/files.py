@@ -4,7 +4,6 @@ import mimetypes
 import secrets
 from dataclasses import dataclass, field, replace
 
-from bot.demo.workspace.directory import BOT_USER
 from bot.demo.workspace.wire import Json, Refusal
 
 MOST_BYTES = 1024**3
@@ -28,7 +27,6 @@ class File:
             "mimetype": mimetypes.guess_type(self.name)[0] or "application/octet-stream",
             "filetype": self.name.rpartition(".")[2].lower() if "." in self.name else "binary",
             "size": len(self.content),
-            "user": BOT_USER,
         } | ({"alt_txt": self.alt_text} if self.alt_text else {})
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any, Literal, NamedTuple
 
 from bot.demo.workspace.message import Message
+from bot.demo.workspace.wire import Json
 
 
 class Change(NamedTuple):
@@ -62,6 +63,12 @@ class History:
         message.record_version(unfurl=unfurl)
         self._tell(Change("edited", message, before))
 
+    def attach(self, message: Message, attachment: Json) -> None:
+        """A change that nobody made by hand, so the message is not marked as edited."""
+        before = message.snapshot()
+        message.attachments = [*message.attachments, attachment]
+        self._tell(Change("edited", message, before))
+
     def delete(self, message: Message) -> None:
         del self.messages[message.ts]
         self._tell(Change("deleted", message, message))
@@ -81,4 +88,4 @@ def _line(message: Message) -> str:
     indent = "    " if message.thread_ts else ""
     private = f" (only for {message.only_for})" if message.only_for else ""
     text = message.readable.replace("\n", f"\n{indent}  | ")
-    return f"{indent}{message.channel} {message.ts} {message.user}{private}: {text}"
+    return f"{indent}{message.channel} {message.ts} {message.other_bot or message.user}{private}: {text}"

@@ -11,7 +11,8 @@ _DOMAIN = "stand-in"
 
 
 def command_payload(person: Person, channel: Channel, command: str, text: str, response_url: str) -> Json:
-    return _trigger(response_url) | {
+    return _trigger() | {
+        "response_url": response_url,
         "command": command,
         "text": text,
         "user_id": person.id,
@@ -33,21 +34,31 @@ def click_payload(
         "channel_id": channel.id,
         "is_ephemeral": bool(message.only_for),
     }
-    payload = _trigger(response_url) | {
-        "type": "block_actions",
-        "user": {"id": person.id, "username": person.name, "name": person.name, "team_id": TEAM},
-        "team": {"id": TEAM, "domain": _DOMAIN},
+    payload = _click(person, button) | {
         "channel": {"id": channel.id, "name": _name(channel)},
         "container": container | present(thread_ts=message.thread_ts),
-        "actions": [button | {"action_ts": f"{time.time():.6f}"}],
-        "is_enterprise_install": False,
+        "response_url": response_url,
     }
     # Slack does not keep a private message, so a click on one comes without it.
     return payload | present(message=not message.only_for and message.as_json())
 
 
-def _trigger(response_url: str) -> Json:
-    return {"api_app_id": APP, "response_url": response_url, "trigger_id": secrets.token_hex(12)}
+def home_click_payload(person: Person, view: Json, button: Json) -> Json:
+    return _click(person, button) | {"container": {"type": "view", "view_id": view["id"]}, "view": view}
+
+
+def _click(person: Person, button: Json) -> Json:
+    return _trigger() | {
+        "type": "block_actions",
+        "user": {"id": person.id, "username": person.name, "name": person.name, "team_id": person.team},
+        "team": {"id": TEAM, "domain": _DOMAIN},
+        "actions": [button | {"action_ts": f"{time.time():.6f}"}],
+        "is_enterprise_install": False,
+    }
+
+
+def _trigger() -> Json:
+    return {"api_app_id": APP, "trigger_id": secrets.token_hex(12)}
 
 
 def _name(channel: Channel) -> str:

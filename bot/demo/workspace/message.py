@@ -19,6 +19,11 @@ class Message:
     files: list[File] = field(default_factory=list)
     thread_ts: str | None = None
     only_for: str | None = None
+    team: str = field(default=TEAM, repr=False)
+    other_bot: str = field(default="", repr=False)
+    """The name of another app that posted it. If that was through a webhook, `user` is empty."""
+    attachments: list[Json] = field(default_factory=list, repr=False)
+    broadcast: bool = field(default=False, repr=False)
     parent_user: str | None = field(default=None, repr=False)
     edited_ts: str | None = field(default=None, repr=False)
     metadata: Json | None = field(default=None, repr=False)
@@ -36,10 +41,16 @@ class Message:
         return self.user == BOT_USER
 
     @property
+    def subtype(self) -> str | None:
+        kinds = {"bot_message": not self.user, "thread_broadcast": self.broadcast, "file_share": self.files}
+        return next((kind for kind, applies in kinds.items() if applies), None)
+
+    @property
     def readable(self) -> str:
         """All the text that a person sees in it, with mentions left as `<@U1>`."""
         said = reading.read(self.blocks) if self.blocks else reading.read_mrkdwn(self.text)
-        return "\n".join(filter(None, [said, *(file.title for file in self.files)]))
+        attached = map(reading.read_attachment, self.attachments)
+        return "\n".join(filter(None, [said, *attached, *(file.title for file in self.files)]))
 
     @property
     def buttons(self) -> list[str]:
@@ -81,29 +92,35 @@ class Message:
         """Each button's label, with the button as a click reports it."""
         return [
             (node["text"]["text"], {"action_id": f"auto{index}", **node, "block_id": block["block_id"]})
-            for block in self._identified_blocks()
+            for block in self.identified_blocks()
             for index, node in enumerate(objects_in(block))
             if node.get("type") == "button"
         ]
 
     def as_json(self) -> Json:
-        return {
-            "type": "message",
-            "user": self.user,
-            "ts": self.ts,
-            "text": self.text,
-            "team": TEAM,
-        } | present(
-            blocks=self._identified_blocks(),
-            subtype=self.files and "file_share",
-            files=[file.as_json() for file in self.files],
+        return {"type": "message", "ts": self.ts, "text": self.text} | present(
+            user=self.user,
+            team=not self.subtype and self.team,
+            blocks=self.identified_blocks(),
+            attachments=self.attachments,
+            subtype=self.subtype,
+            files=[file.as_json() | {"user": self.user} for file in self.files],
             thread_ts=self.thread_ts,
-            parent_user_id=self.parent_user,
-            bot_id=self.from_bot and BOT,
-            app_id=self.from_bot and APP,
+            parent_user_id=not self.broadcast and self.parent_user,
             edited=self.edited_ts and {"user": self.user, "ts": self.edited_ts},
             metadata=self.metadata,
+            **self._bot(),
         )
 
-    def _identified_blocks(self) -> list[Json]:
+    def _bot(self) -> Json:
+        if self.from_bot:
+            return {"bot_id": BOT, "app_id": APP}
+        if not self.other_bot:
+            return {}
+        bot_id = f"B{self.other_bot.upper()}"
+        if self.user:
+            return {"bot_id": bot_id, "bot_profile": {"id": bot_id, "name": self.other_bot}}
+        return {"bot_id": bot_id, "username": self.other_bot}
+
+    def identified_blocks(self) -> list[Json]:
         return [{"block_id": f"auto{index}", **block} for index, block in enumerate(self.blocks)]

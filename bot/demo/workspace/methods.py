@@ -1,20 +1,18 @@
 """The Web API's methods. To add one, write its function and give it a row in `METHODS`."""
 
-import base64
 from collections.abc import Callable
-from datetime import datetime, timedelta
-from decimal import Decimal
 from typing import NamedTuple
-from zoneinfo import ZoneInfo
 
-from bot.demo.workspace.content import content_of, is_set
+from bot.demo.workspace.content import content_of
 from bot.demo.workspace.delivery import Delivery
-from bot.demo.workspace.directory import APP, BOT, BOT_USER, TEAM, Channel, Directory
+from bot.demo.workspace.directory import APP, BOT, BOT_USER, TEAM, Channel, Directory, Person
 from bot.demo.workspace.files import Uploads
 from bot.demo.workspace.history import History
+from bot.demo.workspace.home import Homes
 from bot.demo.workspace.message import Message
+from bot.demo.workspace.paging import in_range, page_of
 from bot.demo.workspace.status import Statuses
-from bot.demo.workspace.wire import Json, Refusal, present
+from bot.demo.workspace.wire import Json, Refusal
 
 
 class State(NamedTuple):
@@ -23,6 +21,7 @@ class State(NamedTuple):
     delivery: Delivery
     uploads: Uploads
     statuses: Statuses
+    homes: Homes
 
 
 class Method(NamedTuple):
@@ -53,7 +52,7 @@ def post_message(state: State, args: Json) -> Json:
 
 def post_ephemeral(state: State, args: Json) -> Json:
     channel, user = _joined(state, _destination(state.directory, args["channel"])), args["user"]
-    if user not in state.directory.people or not channel.includes(user):
+    if not state.directory.is_in(user, channel):
         raise Refusal("user_not_in_channel", f"{user} is not in {channel.id}")
     root, content = thread_root(state.history, channel.id, args), content_of(args, most_text=40_000)
     return {"message_ts": state.history.post(channel.id, BOT_USER, root, only_for=user, **content).ts}
@@ -88,12 +87,12 @@ def list_replies(state: State, args: Json) -> Json:
     if not (root := state.history.root_of(channel.id, args["ts"])):
         raise Refusal("thread_not_found", f"{channel.id} has no message {args['ts']}")
     # The root comes first whatever the time range.
-    return _page(state, [root, *_in_range(state.history.stored(channel.id, root.ts), args)], args)
+    return page_of(state.history, [root, *in_range(state.history.stored(channel.id, root.ts), args)], args)
 
 
 def list_history(state: State, args: Json) -> Json:
     channel = _readable(state, args["channel"], outsider="not_in_channel")
-    return _page(state, _in_range(state.history.stored(channel.id), args)[::-1], args)
+    return page_of(state.history, in_range(state.history.stored(channel.id), args)[::-1], args)
 
 
 def list_group_members(state: State, args: Json) -> Json:
@@ -103,17 +102,24 @@ def list_group_members(state: State, args: Json) -> Json:
 
 
 def describe_user(state: State, args: Json) -> Json:
-    if not (person := state.directory.people.get(args["user"])):
+    people = state.directory.people | {BOT_USER: Person(BOT_USER, state.directory.bot_name)}
+    if not (person := people.get(args["user"])):
         raise Refusal("user_not_found", f"there is no person {args['user']}")
-    now = datetime.now(ZoneInfo(person.tz))
-    zone = {
-        "tz": person.tz,
-        "tz_label": now.tzname(),
-        "tz_offset": (now.utcoffset() or timedelta()) // timedelta(seconds=1),
-    }
-    profile = {"display_name": person.name, "real_name": person.name, "title": person.title}
-    user = {"id": person.id, "team_id": TEAM, "name": person.name, "deleted": False, "is_bot": False}
-    return {"user": user | zone | {"profile": profile}}
+    return {"user": person.as_json()}
+
+
+def describe_channel(state: State, args: Json) -> Json:
+    channel = _visible(state, args["channel"])
+    require_scope(state.directory, f"{channel.family}:read")
+    return {"channel": channel.as_json()}
+
+
+def publish_view(state: State, args: Json) -> Json:
+    if not state.directory.has_home:
+        raise Refusal("not_enabled", "the manifest does not turn the Home tab on")
+    if not (person := state.directory.people.get(args["user_id"])) or person.team != TEAM:
+        raise Refusal("invalid_arguments", "invalid `user_id`")
+    return {"view": state.homes.publish(person.id, args["view"], args.get("hash"))}
 
 
 def start_upload(state: State, args: Json) -> Json:
@@ -172,6 +178,9 @@ METHODS = {
         f"{_CONTENT} file_ids reply_broadcast unfurled_attachments",
     ),
     "conversations.history": Method(list_history, TIER_3, None, "channel", _PAGING),
+    "conversations.info": Method(
+        describe_channel, TIER_3, None, "channel", "include_locale include_num_members"
+    ),
     "conversations.replies": Method(list_replies, TIER_3, None, "channel ts", _PAGING),
     "files.completeUploadExternal": Method(
         complete_upload,
@@ -187,6 +196,7 @@ METHODS = {
         list_group_members, TIER_2, "usergroups:read", "usergroup", "include_disabled team_id"
     ),
     "users.info": Method(describe_user, TIER_4, "users:read", "user", "include_locale"),
+    "views.publish": Method(publish_view, TIER_4, None, "user_id view", "hash interactivity_pointer"),
 }
 
 
@@ -242,39 +252,3 @@ def _own_message(state: State, args: Json, *, otherwise: str) -> Message:
     if not message.from_bot:
         raise Refusal(otherwise, "the message is not the app's own")
     return message
-
-
-def _in_range(messages: list[Message], args: Json) -> list[Message]:
-    oldest, latest = _bound(args, "oldest", "0"), _bound(args, "latest", "Infinity")
-    ends = (oldest, latest) if is_set(args, "inclusive") else ()
-    return [m for m in messages if oldest < Decimal(m.ts) < latest or Decimal(m.ts) in ends]
-
-
-def _bound(args: Json, name: str, default: str) -> Decimal:
-    if not (given := str(args.get(name) or "")):
-        return Decimal(default)
-    if not given.replace(".", "", 1).isdecimal():
-        raise Refusal(f"invalid_ts_{name}", f"{name} is not a timestamp")
-    return Decimal(given)
-
-
-def _page(state: State, messages: list[Message], args: Json) -> Json:
-    if not (limit := str(args.get("limit") or 100)).isdecimal():
-        raise Refusal("invalid_arguments", "limit must be a whole number")
-    cursors = [base64.b64encode(f"next_ts:{message.ts}".encode()).decode() for message in messages]
-    if (cursor := args.get("cursor")) and cursor not in cursors:
-        raise Refusal("invalid_cursor", "the cursor is not one that this listing gave")
-    start = cursors.index(cursor) if cursor else 0
-    end = start + min(int(limit) or 100, 1000)
-    more = end < len(messages)
-    page = {"messages": [_listed(state, message, args) for message in messages[start:end]], "has_more": more}
-    return page | present(response_metadata=more and {"next_cursor": cursors[end]})
-
-
-def _listed(state: State, message: Message, args: Json) -> Json:
-    listed = message.as_json()
-    if replies := state.history.stored(message.channel, message.ts):
-        listed |= {"thread_ts": message.ts, "reply_count": len(replies), "latest_reply": replies[-1].ts}
-    if message.metadata and not is_set(args, "include_all_metadata"):
-        listed["metadata"] = {"event_type": message.metadata["event_type"]}
-    return listed

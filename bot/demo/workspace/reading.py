@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from typing import Any
 
 from bot.demo.workspace.wire import Json, objects_in
 
@@ -31,7 +32,7 @@ def read_mrkdwn(text: str) -> str:
     return _TOKEN.sub(shown, text).replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")
 
 
-def read(node: Json | list[Json] | str) -> str:
+def read(node: Json | list[Any] | str) -> str:
     """The text of blocks, or of any part of one."""
     if isinstance(node, str):
         return node
@@ -47,6 +48,12 @@ def read(node: Json | list[Json] | str) -> str:
         case "raw_number":
             return str(node.get("text", node["value"]))
     return read([node[key] for key in _SHOWN_KEYS if key in node])
+
+
+def read_attachment(attachment: Json) -> str:
+    texts = [attachment.get(key, "") for key in ("pretext", "title", "text")]
+    texts += [f"{field.get('title', '')}: {field.get('value', '')}" for field in attachment.get("fields", [])]
+    return read([*map(read_mrkdwn, texts), attachment.get("blocks", []), attachment.get("footer", "")])
 
 
 def rows_of(table: Json) -> list[list[str]]:

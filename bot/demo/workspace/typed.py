@@ -18,11 +18,18 @@ _LINKABLE = re.compile(
     rf"|(?<![\w./@-])(?P<host>{_HOST}(?::\d+)?(?:/{_PATH})?)",
     re.IGNORECASE | re.ASCII,
 )
+_OPENING = {'"': "\u201c", "'": "\u2018"}
 _SCHEMES = {"url": "", "email": "mailto:", "host": "http://"}
 
 
 def escape(text: str) -> str:
     return html.escape(text, quote=False)
+
+
+def smartened(typed: str) -> str:
+    """What a keyboard with smart punctuation makes of it."""
+    opened = re.sub(r"""(?<![^\s(\[{=,])["']""", lambda quote: _OPENING[quote[0]], typed)
+    return opened.replace('"', "\u201d").replace("'", "\u2019").replace("--", "\u2014")
 
 
 def addresses_in(text: str) -> Iterator[str]:

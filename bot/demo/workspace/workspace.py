@@ -2,8 +2,9 @@
 
 import asyncio
 import contextlib
+from collections import deque
 from collections.abc import AsyncIterator, Callable, Iterable
-from typing import NamedTuple, Self, TypeVar
+from typing import Any, NamedTuple, Self, TypeVar
 
 from aiohttp import web
 
@@ -12,13 +13,15 @@ from bot.demo.workspace.api import Api
 from bot.demo.workspace.delivery import Delivery, Unacknowledged
 from bot.demo.workspace.directory import BOT_USER, TEAM, Channel, Directory, Group, Person
 from bot.demo.workspace.events import Events
-from bot.demo.workspace.files import Uploads
+from bot.demo.workspace.files import File, Uploads
 from bot.demo.workspace.history import History
-from bot.demo.workspace.interactions import click_payload, command_payload
+from bot.demo.workspace.home import Home, Homes
+from bot.demo.workspace.interactions import click_payload, command_payload, home_click_payload
 from bot.demo.workspace.limits import Limits
 from bot.demo.workspace.message import Message
 from bot.demo.workspace.methods import State
 from bot.demo.workspace.responses import Origin, Responses
+from bot.demo.workspace.sockets import Reason
 from bot.demo.workspace.status import Statuses
 from bot.demo.workspace.wire import Json, Refusal
 
@@ -49,11 +52,11 @@ class Workspace:
         self._delivery = Delivery()
         self._responses = Responses(self.history)
         self.limits = Limits()
-        self.statuses = Statuses(self.limits)
-        state = State(self.directory, self.history, self._delivery, Uploads(), self.statuses)
+        self.statuses, self.homes = Statuses(self.limits), Homes()
+        state = State(self.directory, self.history, self._delivery, Uploads(), self.statuses, self.homes)
         self._api = Api(state, self._responses, self.limits)
-        self._events = Events(self.directory, self._delivery)
-        self.history.watchers += [self._events.publish, self.statuses.clear_on_reply]
+        self.events = Events(self.directory, self.history, self._delivery)
+        self.history.watchers += [self.events.publish, self.statuses.clear_on_reply]
 
         self.groups = self.directory.groups
         self.calls, self.refusals, self.faults = self._api.calls, self._api.refusals, self._api.faults
@@ -65,8 +68,8 @@ class Workspace:
         self.app.router.add_post("/api/{method}", self._api.serve_method)
         self.app.router.add_post("/respond/{key}", self._api.serve_response_url)
         self.app.router.add_post("/upload/{file}", self._api.serve_upload_url)
-        self.app.router.add_get("/link", self._delivery.serve_socket)
-        self.app.on_shutdown.append(lambda _: self._delivery.close_sockets())
+        self.app.router.add_get("/link", self._delivery.sockets.serve)
+        self.app.on_shutdown.append(lambda _: self._delivery.sockets.close())
 
     @property
     def url(self) -> str:
@@ -78,17 +81,21 @@ class Workspace:
 
     @property
     def request_url(self) -> str | None:
-        """Where payloads go as signed HTTP. With none, they go over Socket Mode."""
-        return self._delivery.request_url
+        """Where the next payload goes as signed HTTP. With none, it goes over Socket Mode."""
+        return next(iter(self._delivery.request_urls), None)
 
     @request_url.setter
     def request_url(self, url: str | None) -> None:
-        self._delivery.request_url = url
+        self.deliver_to(*filter(None, [url]))
+
+    def deliver_to(self, *urls: str) -> None:
+        """Sends payloads to these replicas in turn."""
+        self._delivery.request_urls = deque(urls)
 
     @property
     def sockets(self) -> int:
         """How many Socket Mode connections can be sent to."""
-        return self._delivery.sockets
+        return len(self._delivery.sockets.in_turn)
 
     @contextlib.asynccontextmanager
     async def serving(self, port: int = 0) -> AsyncIterator[Self]:
@@ -100,7 +107,7 @@ class Workspace:
             yield self
         finally:
             await runner.cleanup()
-            await self._events.stop()
+            await self.events.stop()
 
     def dm(self, user: str) -> str:
         return self.directory.dm(user)
@@ -113,28 +120,66 @@ class Workspace:
         """The thread's status line just now."""
         return self.statuses.lines.get(_ts(thread) or "", "")
 
-    async def say(self, user: str, channel: str, text: str, thread: str | Message | None = None) -> Message:
+    def home(self, user: str) -> Home | None:
+        return self.homes.by_user.get(user)
+
+    async def say(
+        self,
+        user: str,
+        channel: str,
+        text: str,
+        thread: str | Message | None = None,
+        *,
+        broadcast: bool = False,
+        files: Iterable[File] = (),
+    ) -> Message:
         """Posts `text` as typed. Returns after the first attempt to deliver its events."""
         self.directory.require_member(user, channel)
-        root = None
-        if (ts := _ts(thread)) and not (root := self.history.root_of(channel, ts)):
-            raise LookupError(f"{channel} has no message {ts} to reply to.")
-        message = self.history.post(channel, user, root, text=typed.as_message(text, self.directory))
-        await self._events.first_attempt(message)
-        return message
+        text, team = typed.as_message(text, self.directory), self.directory.people[user].team
+        return await self._post(
+            channel, user, thread, text=text, team=team, broadcast=broadcast, files=[*files]
+        )
 
-    async def redeliver(self, message: Message) -> None:
-        await self._events.redeliver(message)
+    async def bot_says(
+        self,
+        name: str,
+        channel: str,
+        text: str = "",
+        thread: str | Message | None = None,
+        *,
+        webhook: bool = False,
+        **content: list[Json],
+    ) -> Message:
+        """Another app posts `text`, which is markup, and any `blocks` and `attachments`."""
+        user = "" if webhook else f"U{name.upper()}"
+        return await self._post(channel, user, thread, text=text, other_bot=name, **content)
+
+    async def edit(self, message: Message, text: str) -> None:
+        self.history.edit(message, text=typed.as_message(text, self.directory))
+        await self.events.first_attempt(message)
+
+    async def preview(self, message: Message, title: str = "A preview") -> None:
+        """Slack adds a link's preview to the message."""
+        self.history.attach(message, {"title": title})
+        await self.events.first_attempt(message)
+
+    async def redeliver(self, message: Message, retry: int = 1) -> None:
+        await self.events.redeliver(message, retry)
+
+    async def open_home(self, user: str, tab: str = "home") -> None:
+        self.directory.require_member(user, self.dm(user))
+        home = self.home(user)
+        await self.events.home_opened(user, tab, home.view if home else None)
 
     async def command(self, user: str, channel: str, line: str) -> Ack:
         self.directory.require_member(user, channel)
         name, *rest = line.split(maxsplit=1)
         origin, text = Origin(user, channel), "".join(rest)
-        if not (declared := self.directory.commands.get(name)):
+        person, place = self.directory.people[user], self.directory.channels[channel]
+        if not (declared := self.directory.commands.get(name)) or person.team != TEAM:
             return self._notice(origin, f"{name} is not a valid command.")
         if declared.get("should_escape"):
             text = typed.as_command(text, self.directory)
-        person, place = self.directory.people[user], self.directory.channels[channel]
         payload = command_payload(person, place, name, text, self._response_url(origin))
         try:
             answer = await self._delivery.send("slash_commands", payload)
@@ -149,17 +194,21 @@ class Workspace:
 
     async def click(self, user: str, message: Message, label: str, nth: int = 0) -> Ack:
         """Presses the button with this label; `nth` picks among several that share it."""
-        self.directory.require_member(user, message.channel)
+        channel = message.channel or self.dm(user)
+        self.directory.require_member(user, channel)
         if message.only_for not in (None, user):
             raise LookupError(f"Only {message.only_for} can see that message.")
         buttons = [button for text, button in message.actions() if text == label]
         if nth not in range(len(buttons)):
             raise LookupError(f"The message has no button {label!r}. It has: {message.buttons}.")
-        origin = Origin(user, message.channel, clicked=message.ts)
+        origin = Origin(user, channel, clicked=message.ts)
         if not self.directory.interactive:
             return self._notice(origin, "This app is not set up to handle clicks.", message.thread_ts)
-        person, place = self.directory.people[user], self.directory.channels[message.channel]
-        payload = click_payload(person, place, message, buttons[nth], self._response_url(origin))
+        person, place = self.directory.people[user], self.directory.channels[channel]
+        if isinstance(message, Home):
+            payload = home_click_payload(person, message.view, buttons[nth])
+        else:
+            payload = click_payload(person, place, message, buttons[nth], self._response_url(origin))
         try:
             await self._delivery.send("interactive", payload)
         except Unacknowledged:
@@ -199,9 +248,24 @@ class Workspace:
         """
         self.faults.fail(method, how, times)
 
-    async def refresh_sockets(self) -> None:
-        """Asks the app to reconnect. Payloads then wait for a new socket, within their 3 seconds."""
-        await self._delivery.refresh_sockets()
+    async def refresh_sockets(self, reason: Reason = "refresh_requested") -> None:
+        """Sends `disconnect`. Unless it is a warning, payloads then wait up to 3 s for a new socket."""
+        await self._delivery.sockets.disconnect(reason)
+
+    def silence_sockets(self) -> None:
+        """They stay open, but carry nothing and answer no ping."""
+        self._delivery.sockets.silence()
+
+    def cut_sockets(self) -> None:
+        self._delivery.sockets.cut()
+
+    async def _post(self, channel: str, user: str, thread: str | Message | None, **content: Any) -> Message:
+        root = None
+        if (ts := _ts(thread)) and not (root := self.history.root_of(channel, ts)):
+            raise LookupError(f"{channel} has no message {ts} to reply to.")
+        message = self.history.post(channel, user, root, **content)
+        await self.events.first_attempt(message)
+        return message
 
     def _response_url(self, origin: Origin) -> str:
         return f"{self.url}/respond/{self._responses.issue(origin)}"
