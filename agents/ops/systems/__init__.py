@@ -2,8 +2,9 @@
 
 from agents.ops.systems.alertmanager import ALERTMANAGER
 from agents.ops.systems.docker import DOCKER
+from agents.ops.systems.kafka import KAFKA
 from agents.ops.systems.kubernetes import KUBERNETES
 from agents.ops.systems.prometheus import PROMETHEUS
 
-SYSTEMS = (KUBERNETES, PROMETHEUS, ALERTMANAGER, DOCKER)
+SYSTEMS = (KUBERNETES, KAFKA, PROMETHEUS, ALERTMANAGER, DOCKER)
 KINDS = {kind: system for system in SYSTEMS for kind in system.kinds}
