@@ -35,6 +35,10 @@ class Unavailable(HandrailError):
     """An outside system gave no usable answer. A write that ends like this may have happened."""
 
 
+class SystemDown(Unavailable):
+    """One system cannot be read. The others may well be fine."""
+
+
 class Stale(HandrailError):
     """The target is no longer what the plan was made against. Nothing was changed."""
 

@@ -5,8 +5,10 @@ becomes an approval. Only then does a model hear of the result.
 """
 
 import asyncio
+import contextlib
 import inspect
-from collections.abc import Callable
+import secrets
+from collections.abc import AsyncIterator, Callable
 from typing import Any, get_type_hints
 
 from google.adk.tools.base_tool import BaseTool
@@ -14,14 +16,14 @@ from google.adk.tools.tool_context import ToolContext
 from google.genai import types
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
 
-from agents.errors import Mistake, Refused, SettingsError
+from agents.errors import Mistake, Refused, SettingsError, SystemDown
 from agents.plans import Call, Plan
 from agents.ports import Audit, Proposals
 from agents.redaction import redact, redact_value
 from agents.requests import Request
 from agents.tools import AnyTool, Evidence, Tool
 from agents.turn import Turn, current_turn
-from agents.updates import Sources, Step, Table, Text
+from agents.updates import Proposed, Sources, Step, Table, Text
 
 MODEL_ROWS = 50
 MODEL_CHARACTERS = 8_000
@@ -50,17 +52,45 @@ class GuardedTool(BaseTool):
 
     async def run_async(self, *, args: dict[str, Any], tool_context: ToolContext) -> dict[str, Any]:
         turn = current_turn.get()
-        step = Step(id=tool_context.function_call_id or self.name, label=self._label, state="running")
+        async with self._step(turn, tool_context.function_call_id or self.name, args) as done:
+            result, reason = await self._call(turn, args)
+            if self._tool.effect != "read":
+                plan = (await self._propose(turn, result, reason)).plan
+                if plan.call != result.call:
+                    raise Mistake(f"One change to {plan.target} at a time. This one waits: {plan.title}.")
+                done(plan.target)
+                return _awaiting(plan)
+            summary, told = await _show(turn, result)
+            done(summary)
+            return told
+
+    async def propose(self, args: dict[str, Any], vet: Callable[[Plan], None]) -> Proposed:
+        """A change tool's call from a graph. `vet` raises to keep a plan from becoming a card."""
+        turn = current_turn.get()
+        async with self._step(turn, secrets.token_hex(8), args) as done:
+            plan, reason = await self._call(turn, args)
+            vet(plan)
+            proposed = await self._propose(turn, plan, reason)
+            done(plan.target)
+            return proposed
+
+    @contextlib.asynccontextmanager
+    async def _step(
+        self, turn: Turn, step_id: str, args: dict[str, Any]
+    ) -> AsyncIterator[Callable[[str], None]]:
+        step = Step(id=step_id, label=self._label, state="running")
         turn.emit(step)
         try:
-            detail, result = await self._call(turn, self._checked(args))
+            yield lambda detail: turn.emit(step.model_copy(update={"state": "done", "detail": detail}))
         except BaseException as error:
-            turn.emit(step.model_copy(update={"state": "failed"}))
+            # A shortcut's error is its answer. Anywhere else, only this line would tell of an outage.
+            told = isinstance(error, SystemDown) and not turn.is_shortcut
+            turn.emit(
+                step.model_copy(update={"state": "failed", "detail": redact(str(error)) if told else ""})
+            )
             if isinstance(error, Refused):
                 await self._audit.record_call(turn.request, Call(tool=self.name, arguments=args), str(error))
             raise
-        turn.emit(step.model_copy(update={"state": "done", "detail": detail}))
-        return result
 
     def _checked(self, given: dict[str, Any]) -> dict[str, Any]:
         try:
@@ -71,29 +101,30 @@ class GuardedTool(BaseTool):
             raise Mistake(f"Wrong arguments for {self.name} ({problems}).") from None
         return {name: getattr(checked, name) for name in checked.model_fields_set}
 
-    async def _call(self, turn: Turn, arguments: dict[str, Any]) -> tuple[str, dict[str, Any]]:
+    async def _call(self, turn: Turn, given: dict[str, Any]) -> tuple[Any, str]:
+        """The tool's evidence or plan, and the reason that was given for it."""
+        arguments = self._checked(given)
         subject = self._subject(turn.request, arguments.pop("system", ""))
         reason = arguments.pop("reason", "")
         if self._tool.audited:
             await self._audit.record_call(turn.request, Call(tool=self.name, arguments=arguments))
-        result = await self._tool(subject, **arguments)
-        if self._tool.effect == "read":
-            return await _show(turn, result)
-        return await self._propose(turn, result, reason)
+        return await self._tool(subject, **arguments), reason
 
-    async def _propose(self, turn: Turn, plan: Plan, reason: str) -> tuple[str, dict[str, Any]]:
+    async def _propose(self, turn: Turn, plan: Plan, reason: str) -> Proposed:
         if self._tool.effect == "destructive":
             plan = plan.model_copy(update={"risk": "destructive"})
         proposed = await self._proposals.propose(turn.request, plan, redact(reason))
         turn.emit(proposed)
-        if proposed.plan.call != plan.call:
-            raise Mistake(f"One change to {plan.target} at a time. This one waits: {proposed.plan.title}.")
-        return plan.target, {
-            "status": "Nothing has changed. This waits for a person to click Approve on its card.",
-            "proposed": proposed.plan.title,
-            "differences": [difference.model_dump() for difference in proposed.plan.differences],
-            "warnings": list(proposed.plan.warnings),
-        }
+        return proposed
+
+
+def _awaiting(plan: Plan) -> dict[str, Any]:
+    return {
+        "status": "Nothing has changed. This waits for a person to click Approve on its card.",
+        "proposed": plan.title,
+        "differences": [difference.model_dump() for difference in plan.differences],
+        "warnings": list(plan.warnings),
+    }
 
 
 def _arguments_of(tool: AnyTool, *, names_system: bool) -> type[BaseModel]:

@@ -12,6 +12,9 @@ from agents.requests import Request
 from agents.routing import Route
 from agents.updates import Choice
 
+# ADK keys a session on these too. They are fixed so that people and orchestrators share a thread's session.
+APP, EVERYONE = "handrail", "everyone"
+
 
 @dataclass(frozen=True, kw_only=True)
 class Orchestrator:

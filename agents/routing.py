@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from agents.analytics.experts import Expert
 from agents.plans import Call
+from agents.requests import OrchestratorName
 
 # In a question about SQL or the warehouse, a keyword most often has another sense: "cancel that query".
 _ABOUT_SQL = re.compile(
@@ -23,6 +24,10 @@ class Route:
     call: Call | None = None
     """A shortcut: this call is made, and no model is."""
     by_name: bool = False
+    passes_to: OrchestratorName | None = None
+    """The agent would only pass the request on to this orchestrator, which takes no model."""
+    otherwise: tuple[str, ...] = ()
+    """What else a shortcut may have meant, should its name turn out to be unknown."""
 
 
 def named_expert(text: str, experts: Sequence[Expert]) -> tuple[Expert | None, str]:
@@ -43,9 +48,9 @@ def choose_expert(
         if expert.key == domain:
             return Route(expert.agent, "this channel's domain")
 
-    folded = _fold(text)
-    matches = [(expert, word) for expert in experts if (word := _keyword_in(folded, expert))]
-    if matches and _ABOUT_SQL.search(folded):
+    text = folded(text)
+    matches = [(expert, word) for expert in experts if (word := _keyword_in(text, expert))]
+    if matches and _ABOUT_SQL.search(text):
         return None
     if len(matches) == 1:
         expert, word = matches[0]
@@ -55,13 +60,13 @@ def choose_expert(
     return None
 
 
-def _fold(text: str) -> str:
+def folded(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
 def _keyword_in(text: str, expert: Expert) -> str | None:
     """Keywords are stems. A Latin one starts a word; Korean joins words, so it may stand anywhere."""
-    for keyword in map(_fold, expert.keywords):
+    for keyword in map(folded, expert.keywords):
         pattern = rf"(?<![a-z0-9]){re.escape(keyword)}[a-z]*" if keyword.isascii() else re.escape(keyword)
         if found := re.search(pattern, text):
             return found[0]

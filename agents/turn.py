@@ -1,10 +1,13 @@
 """The state of one running turn, shared by the plugins and tools that take part in it."""
 
+import contextlib
 import logging
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextvars import ContextVar
 from dataclasses import dataclass, field
+
+from google.adk.events import Event
 
 from agents.errors import HandrailError, Unavailable
 from agents.redaction import redact
@@ -23,6 +26,8 @@ class Turn:
     closing: str | None = None
     """Once set, no model is called again: each agent ends with this, for the history alone."""
     passed_to: OrchestratorName | None = None
+    dispatched: bool = False
+    """Whether the specialist that it was routed to has been called."""
     model_calls: int = 0
     errors: dict[str, int] = field(default_factory=dict)
     """Each error that was sent back to a model, and the model call that first caused it."""
@@ -51,6 +56,21 @@ def announce(update: Update) -> None:
     """For a tool to say something before it ends. Outside a turn, nobody is listening."""
     if turn := current_turn.get(None):
         turn.emit(update)
+
+
+@contextlib.contextmanager
+def quietly() -> Iterator[None]:
+    """What is announced inside goes unheard."""
+    token = current_turn.set(Turn(current_turn.get().request, lambda _: None))
+    try:
+        yield
+    finally:
+        current_turn.reset(token)
+
+
+def prose_of(event: Event) -> str:
+    parts = event.content.parts if event.content else None
+    return "".join(part.text for part in parts or () if part.text and not part.thought).strip()
 
 
 def report(error: BaseException) -> Failed:

@@ -28,13 +28,16 @@ class HandedOver(Data, frozen=True):
     title: str
 
 
+StepState = Literal["running", "done", "failed", "warning", "unknown"]
+
+
 class Step(Data, frozen=True):
     """A tool call. A later step with the same id replaces the earlier."""
 
     kind: Literal["step"] = "step"
     id: str
     label: str
-    state: Literal["running", "done", "failed", "warning", "unknown"]
+    state: StepState
     detail: str = ""
 
 

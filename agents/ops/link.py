@@ -11,7 +11,7 @@ from typing import TypeVar
 from purgatory import AsyncCircuitBreakerFactory
 from purgatory.domain.model import OpenedState
 
-from agents.errors import HandrailError, Unavailable
+from agents.errors import HandrailError, SystemDown, Unavailable
 from agents.ops.findings import Finding, worst_first
 from agents.ops.system import Connection, System
 from agents.redaction import redact, redact_value
@@ -27,10 +27,6 @@ FAILURES_TO_OPEN = 5
 OPEN_SECONDS = 15
 
 
-class SystemDown(Unavailable):
-    """One system cannot be read. The others may well be fine."""
-
-
 class Link:
     def __init__(self, name: str, system: System, connection: Connection, time_limit: timedelta) -> None:
         self.name, self.system, self.connection = name, system, connection
@@ -39,6 +35,10 @@ class Link:
         self._breakers = AsyncCircuitBreakerFactory(
             FAILURES_TO_OPEN, OPEN_SECONDS, exclude=[(BaseException, _is_no_outage)]
         )
+
+    @property
+    def title(self) -> str:
+        return self.system.title if self.name in self.system.kinds else f"{self.system.title} {self.name}"
 
     async def read(self, reading: Callable[[Connection], Awaitable[Result]]) -> Result:
         """For what changes nothing, and so can be tried again. The time limit covers every try."""

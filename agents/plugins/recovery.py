@@ -1,5 +1,6 @@
 """Sends a model's mistakes back to it a few times, and ends the turn plainly on any other error."""
 
+import re
 from typing import Any
 
 from google.adk.agents import LlmAgent
@@ -7,13 +8,15 @@ from google.adk.plugins.reflect_retry_tool_plugin import ReflectAndRetryToolPlug
 from google.adk.tools.base_tool import BaseTool
 from google.adk.tools.tool_context import ToolContext
 
-from agents.errors import Mistake, Refused, did_you_mean
+from agents.errors import Mistake, Refused, SystemDown, WhichOne, did_you_mean
 from agents.redaction import redact
 from agents.registry import is_specialist
-from agents.turn import current_turn
-from agents.updates import Retrying
+from agents.turn import Turn, current_turn
+from agents.updates import Choice, Retrying
 
 TRANSFER = "transfer_to_agent"
+CHOICES_SHOWN = 10
+LONGEST_CHOICE = 300
 
 
 class Recovery(ReflectAndRetryToolPlugin):
@@ -66,11 +69,39 @@ class Recovery(ReflectAndRetryToolPlugin):
             error = Mistake(f"There is no tool {tool.name}. Use only the tools that are listed.")
             tool = BaseTool(name="unknown", description="")  # or each new name would get its own retries
         turn = current_turn.get()
-        if turn.is_shortcut or not isinstance(error, Mistake | Refused):
+        if turn.is_shortcut:
+            return {"error": turn.fail(error, _choices(error, turn))}
+        if isinstance(error, SystemDown):
+            return {
+                "unknown": redact(str(error)),
+                "advice": "It has been retried. Go on without it, and say so.",
+            }
+        if not isinstance(error, Mistake | Refused):
             return {"error": turn.fail(error)}
         return await super().on_tool_error_callback(
             tool=tool, tool_args=tool_args, tool_context=tool_context, error=Mistake(redact(str(error)))
         )
+
+
+def _choices(error: Exception, turn: Turn) -> tuple[Choice, ...]:
+    """The message again, as it would have worked."""
+    request = turn.request
+    if not isinstance(error, WhichOne) or not turn.route or request.call:
+        return ()
+    if error.word:
+        # The last place, since a name may also be the shortcut's own word: `logs logs`.
+        places = list(
+            re.finditer(rf"(?<![\w.-]){re.escape(error.word)}(?![\w.-])", request.text, re.IGNORECASE)
+        )
+        texts = [
+            f"{p.string[: p.start()]}{each}{p.string[p.end() :]}"
+            for p in places[-1:]
+            for each in error.options
+        ]
+    else:
+        texts = [f"{request.text} {option}" for option in error.options]
+    texts = [text for text in (*texts, *turn.route.otherwise) if len(text) <= LONGEST_CHOICE]
+    return tuple(Choice(label=text, orchestrator="ops", text=text) for text in texts[:CHOICES_SHOWN])
 
 
 def _retry(failure: ToolReflectionContext) -> str:

@@ -15,6 +15,7 @@ from google.adk.models.llm_response import LlmResponse
 from google.adk.plugins import BasePlugin
 from google.adk.tools.base_tool import BaseTool
 from google.adk.tools.tool_context import ToolContext
+from google.adk.utils.content_utils import SKIP_THOUGHT_SIGNATURE_VALIDATOR
 from google.genai import types
 
 from agents.errors import Unavailable
@@ -42,9 +43,11 @@ class Steering(BasePlugin):
 
     def _route(self, turn: Turn, last_agent: str | None) -> None:
         route = turn.route = self._orchestrator.route(turn.request, last_agent)
-        if route and (route.call or self._has_model):
+        if route and (route.call or route.passes_to or self._has_model):
             title = self._orchestrator.titles[route.agent]
             turn.emit(Routed(agent=route.agent, title=title, reason=route.reason))
+            if route.passes_to:
+                turn.pass_on(route.passes_to)
         elif not self._has_model:
             turn.closing = say(turn.request.language, NO_MODEL)
             choices = self._orchestrator.suggest(turn.request)
@@ -87,6 +90,9 @@ def _steered(turn: Turn, context: CallbackContext, request: LlmRequest) -> LlmRe
     if context.agent_name == route.agent:
         return _call(route.call.tool, route.call.arguments) if route.call else None
     if route.agent in request.tools_dict:
+        if turn.dispatched:
+            return None  # the coordinator's model sums up, and may ask another specialist
+        turn.dispatched = True
         return _call(route.agent, {"request": turn.request.text})
     context.actions.transfer_to_agent = route.agent
     return _reply()
@@ -99,7 +105,8 @@ def _last_agent(context: CallbackContext) -> str | None:
 def _call(name: str, arguments: dict[str, Any]) -> LlmResponse:
     # ADK strips the ids that it makes itself, and OpenAI then refuses the history.
     call = types.FunctionCall(id=f"call_{secrets.token_hex(12)}", name=name, args=arguments)
-    return _reply(types.Part(function_call=call))
+    # Gemini refuses a turn with a call that it did not sign, unless it is marked so.
+    return _reply(types.Part(function_call=call, thought_signature=SKIP_THOUGHT_SIGNATURE_VALIDATOR))
 
 
 def _reply(*parts: types.Part) -> LlmResponse:
