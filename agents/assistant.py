@@ -3,10 +3,10 @@
 import asyncio
 import contextlib
 from collections.abc import AsyncGenerator, Callable, Mapping
+from datetime import timedelta
 
 from google.adk.agents.run_config import RunConfig
 from google.adk.apps import App
-from google.adk.events import Event
 from google.adk.models import BaseLlm
 from google.adk.runners import Runner
 from google.adk.sessions import BaseSessionService
@@ -18,18 +18,17 @@ from agents.analytics.orchestrator import sql_orchestrator
 from agents.analytics.shelf import Shelf
 from agents.errors import Unavailable
 from agents.models import NoModel
-from agents.ops.coordinator import ops_orchestrator
+from agents.ops.coordinator import Operations
 from agents.ops.fleet import Fleet
+from agents.ops.runbooks import Runbooks
+from agents.ops.triage.run import Triage
 from agents.plugins.recovery import Recovery
 from agents.plugins.steering import Steering
-from agents.ports import Audit, Proposals, SavedTexts
-from agents.registry import Orchestrator, is_specialist
+from agents.ports import Audit, Journal, Proposals, SavedTexts
+from agents.registry import APP, EVERYONE, Orchestrator, is_specialist
 from agents.requests import OrchestratorName, Request
-from agents.turn import Turn, current_turn
+from agents.turn import Turn, current_turn, prose_of
 from agents.updates import Choice, Text, Update
-
-# ADK keys a session on these too. They are fixed so that people and orchestrators share a thread's session.
-APP, EVERYONE = "handrail", "everyone"
 
 TURN_SECONDS = 300
 
@@ -45,16 +44,23 @@ class Assistant:
         proposals: Proposals,
         audit: Audit,
         saved: SavedTexts,
+        journal: Journal,
+        runbooks: Runbooks,
         retries: int,
+        healthy_for: timedelta,
     ) -> None:
         self.shelf = Shelf(library, saved)
         self.has_model = not isinstance(model, NoModel)
         self._sessions = sessions
         sql = sql_orchestrator(self.shelf, model, proposals, audit)
+        ops = Operations(
+            fleet=fleet, journal=journal, runbooks=runbooks, model=model, proposals=proposals, audit=audit
+        )
+        self._triage = Triage(ops, sessions, healthy_for)
         self.orchestrators: Mapping[OrchestratorName, Orchestrator] = {
             "conversational": conversational_orchestrator(self.shelf, model, proposals, audit, sql.suggest),
             "sql": sql,
-            "ops": ops_orchestrator(fleet, model, proposals, audit),
+            "ops": ops.orchestrator(),
         }
         self._runners = {name: self._runner(each, retries) for name, each in self.orchestrators.items()}
 
@@ -65,12 +71,14 @@ class Assistant:
 
     def suggest(self, request: Request) -> tuple[Choice, ...]:
         """Questions near this one that run without a model."""
-        return self.orchestrators[request.orchestrator].suggest(request)
+        return self.orchestrators[
+            "ops" if request.orchestrator == "triage" else request.orchestrator
+        ].suggest(request)
 
     async def orchestrator_for(self, request: Request) -> OrchestratorName:
         """The conversational analyst is not asked about a shortcut, or a question for an expert by name."""
-        if request.orchestrator == "ops":
-            return "ops"
+        if request.orchestrator in ("ops", "triage"):
+            return request.orchestrator
         await self.shelf.refresh()
         route = self.orchestrators["sql"].route(request, None) if request.orchestrator != "sql" else None
         return "sql" if route and (route.call or route.by_name) else request.orchestrator
@@ -92,10 +100,10 @@ class Assistant:
         turn = Turn(request, emit)
         current_turn.set(turn)
         try:
-            async with asyncio.timeout(TURN_SECONDS):
+            async with asyncio.timeout(None if request.ending else TURN_SECONDS):  # the verifier has limits
                 await self._run(turn, await self.orchestrator_for(request))
                 if orchestrator := turn.passed_to:
-                    # The first run is never saved, so the history has the question once.
+                    # A second run in one session replaces the first, so it has the question once.
                     turn.passed_to = turn.closing = None
                     await self._run(turn, orchestrator)
         except TimeoutError:
@@ -103,11 +111,16 @@ class Assistant:
         except Exception as error:
             turn.fail(error)
         finally:
-            await self._sessions.flush_session(
-                app_name=APP, user_id=EVERYONE, session_id=request.conversation
-            )
+            # A resumed triage runs beside the thread's own turns, and has no part in their session.
+            if not request.ending:
+                await self._sessions.flush_session(
+                    app_name=APP, user_id=EVERYONE, session_id=request.conversation
+                )
 
     async def _run(self, turn: Turn, orchestrator: OrchestratorName) -> None:
+        if orchestrator == "triage":
+            await self._triage.run(turn)
+            return
         request = turn.request
         root = self.orchestrators[orchestrator].root
         events = self._runners[orchestrator].run_async(
@@ -120,7 +133,7 @@ class Assistant:
         async with contextlib.aclosing(events):
             async for event in events:
                 if event.is_final_response() and not is_specialist(root.find_agent(event.author)):
-                    answer = _prose(event)
+                    answer = prose_of(event)
         if turn.closing is not None:
             return
         if answer:
@@ -129,8 +142,3 @@ class Assistant:
             turn.fail(
                 Unavailable("The model gave no answer. Ask again in other words."), self.suggest(request)
             )
-
-
-def _prose(event: Event) -> str:
-    parts = event.content.parts if event.content else None
-    return "".join(part.text for part in parts or () if part.text and not part.thought).strip()

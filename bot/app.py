@@ -17,6 +17,7 @@ from agents.analytics.opening import open_warehouse, with_the_teams_own
 from agents.assistant import Assistant
 from agents.models import open_model
 from agents.ops.fleet import Fleet, Named
+from agents.ops.runbooks import Runbooks
 from agents.ops.systems import KINDS
 from agents.ports import Proposals
 from bot.server import Check, listening, probes
@@ -86,7 +87,10 @@ async def open_assistant(
             proposals=proposals,
             audit=store.audit,
             saved=store.questions,
+            journal=store.journal,
+            runbooks=Runbooks(settings.runbooks),
             retries=settings.agents.retries,
+            healthy_for=settings.triage.healthy_for,
         )
 
 
@@ -154,6 +158,7 @@ def _conversation_work(
         assistant=assistant,
         queue=store.queue,
         threads=store.threads,
+        sessions=store.sessions,
         ledger=store.ledger,
         outbox=outbox,
         submit=submit,

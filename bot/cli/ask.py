@@ -14,7 +14,7 @@ from bot.slack.text import one_line
 async def run(arguments: Namespace, environment: Mapping[str, str]) -> int:
     settings = load_settings(environment)
     request, updates = terminal_request(arguments.text, settings), []
-    if not request.text:
+    if not request.text and request.orchestrator != "triage":
         raise Mistake('Add a question, as in: handrail ask "/sql QUESTION".')
     async with terminal_assistant(settings, environment) as assistant:
         async for update in assistant.ask(request):

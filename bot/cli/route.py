@@ -6,6 +6,7 @@ from collections.abc import Mapping
 
 from agents.assistant import Assistant
 from agents.errors import Mistake
+from agents.ops.routing import TRIAGE
 from bot.cli.lines import input_lines
 from bot.cli.offline import terminal_assistant, terminal_request
 from bot.settings.file import load_settings
@@ -26,6 +27,8 @@ async def _route(line: str, assistant: Assistant, settings: Settings) -> tuple[s
         request = terminal_request(line, settings)
     except Mistake as error:
         return None, str(error), None
+    if request.orchestrator == "triage":
+        return TRIAGE.agent, "the command", None
     orchestrator = assistant.orchestrators[await assistant.orchestrator_for(request)]
     if route := orchestrator.route(request, None):
         return route.agent, route.reason, route.call.tool if route.call else None

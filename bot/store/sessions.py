@@ -21,6 +21,7 @@ from bot.store import keys
 
 LOADED_TURNS = 20
 KEPT_TURNS = 200
+REPORT = "[A report from Handrail, not a request]"
 _LAST_TURN = "#turn"
 
 # A turn that is run again, after a crash between this write and its answer, replaces itself.

@@ -12,13 +12,14 @@ from agents.assistant import Assistant
 from agents.language import say
 from agents.requests import OrchestratorName, Request
 from agents.transcript import step_lines
-from agents.updates import Step, Text, Update
+from agents.updates import Findings, Step, Text, Update
 from bot.settings.schema import Settings
 from bot.slack.outbox import PATIENCE_SECONDS, Outbox, SlackDown
 from bot.slack.views.answer import asked, progress_message
 from bot.store.items import Frame, Question, Sent, Submit, conversation_of
 from bot.store.ledger import Ledger
 from bot.store.queue import Queue
+from bot.store.sessions import REPORT, Sessions
 from bot.store.threads import Threads
 from bot.work.clock import now
 from bot.work.delivery import Delivery
@@ -56,6 +57,7 @@ class Turns:
     assistant: Assistant
     queue: Queue
     threads: Threads
+    sessions: Sessions
     ledger: Ledger
     outbox: Outbox
     submit: Submit
@@ -71,17 +73,24 @@ class Turns:
         updates = await self.queue.kept_answer(question.id)
         if updates is None:
             updates = await self._work_out(await self._request(question, earlier), progress)
+            await self._tell_of_triage(question, updates)
             await self.queue.keep_answer(question.id, updates)
         await self._deliver(question, updates, progress, follows_up=earlier is not None)
-        self.seconds.observe((now() - question.received_at).total_seconds())
+        if not question.ending:
+            self.seconds.observe((now() - question.received_at).total_seconds())
 
     async def _request(self, question: Question, earlier: OrchestratorName | None) -> Request:
         own = earlier or self.settings.channel(question.channel).orchestrator
         # A command sets the conversation's orchestrator. A button only borrows one.
         chosen = question.orchestrator or own
-        await self.threads.assign(question.conversation, own if question.clicked else chosen)
+        if not question.ending:
+            lasting = own if question.clicked else chosen
+            # What is said after a triage is a question about it, not a call for another.
+            await self.threads.assign(question.conversation, "ops" if lasting == "triage" else lasting)
         request = request_for(question, question.thread, chosen, question.text, self.settings)
-        return request.model_copy(update={"call": question.call})
+        return request.model_copy(
+            update={"call": question.call, "run": question.run, "ending": question.ending}
+        )
 
     async def _work_out(self, request: Request, progress: Progress) -> list[Update]:
         if reply := await self._stock_reply(request):
@@ -97,6 +106,13 @@ class Turns:
             finished = await self._unless_stopped(request.id, asyncio.create_task(collect()))
         return updates if finished else _stopped(updates, request)
 
+    async def _tell_of_triage(self, question: Question, updates: Sequence[Update]) -> None:
+        """Triage has a session of its own, so the thread's agents must be told what it said."""
+        if question.ending or any(isinstance(update, Findings) for update in updates):
+            said = [update.text for update in updates if isinstance(update, Text)]
+            text = "\n".join([f"{REPORT} Triage:", *step_lines(updates), *said])
+            await self.sessions.note(question.conversation, f"triage-{question.id}", text)
+
     async def _unless_stopped(self, question_id: str, work: asyncio.Task[None]) -> bool:
         """Stop may be clicked on any replica, so it is looked for in Redis."""
         try:
@@ -110,7 +126,7 @@ class Turns:
             await asyncio.wait([work])
 
     async def _stock_reply(self, request: Request) -> Text | None:
-        if request.text.casefold() in ("", "help"):
+        if request.text.casefold() == "help" or not (request.text or request.orchestrator == "triage"):
             text = "Ask me a question here, or see /handrail help."
             return Text(text=text, source="handrail", choices=self.assistant.suggest(request))
         if len(request.text) > LONGEST_QUESTION:

@@ -1,0 +1,100 @@
+"""Picks a specialist, and often its call, without a model. When unsure, it leaves that to the coordinator."""
+
+import re
+from collections.abc import Sequence
+
+from agents.ops.fleet import Fleet
+from agents.ops.journal import tools as journal
+from agents.ops.system import Specialist
+from agents.ops.systems import SYSTEMS
+from agents.plans import Call
+from agents.requests import Request
+from agents.routing import Route, folded
+
+TRIAGE = Specialist(
+    agent="incident_triage_agent",
+    title="Triage",
+    focus="Checks every system at once, finds the likely cause and proposes a fix. For vague trouble.",
+    instructions="",
+    names=("triage", "트리아지"),
+    keywords=(
+        r"(?:is|are) (?:everything|everyone|all|all systems|things|prod|production|we) "
+        r"(?:ok|okay|fine|good|alright|all right|healthy|up|down|working)",
+        r"(?:something|anything|everything)(?:'s| is)? (?:wrong|broken|down|off|failing|on fire)",
+        r"(?:prod|production|the site|the shop|site)(?:'s| is)? (?:down|broken|slow|on fire)",
+        r"what(?:'s| is) (?:wrong|broken|going on|failing)(?=\W*$)",
+        r"(?:full|overall) (?:health|status)|health ?check (?:of )?everything|check everything",
+        r"(?:we have|there(?:'s| is)) an (?:outage|incident)",
+        r"전체 ?(?:점검|상태)|장애 ?(?:났|발생|인 ?것)|다 ?괜찮",
+    ),
+)
+SPECIALISTS = (
+    *{system.specialist.agent: system.specialist for system in SYSTEMS}.values(),
+    journal.JOURNAL,
+    TRIAGE,
+)
+
+_TRIAGE_ALONE = r"(?:please )?(?:(?:run|start) (?:a )?)?triage(?: (?:again|now|this|it|please))*[.!]?"
+_NOT_TO_DO = r"(?<![a-z])(?:don'?t|do not|never|stop|cancel|no need|last|previous|yesterday'?s?)(?![a-z])"
+LONGEST_ROUTED = 500
+
+
+def route(fleet: Fleet, request: Request, last_agent: str | None) -> Route | None:
+    if call := request.call:
+        system = fleet.kind_of(str(call.arguments.get("system")))
+        return Route(system.specialist.agent, "from a button", call) if system else None
+    if found := _shortcut(fleet, request):
+        return found
+    text = folded(request.text).replace("’", "'")
+    if re.fullmatch(_TRIAGE_ALONE, text):
+        return _to(TRIAGE, "asked for by name")
+    # A specialist sees no history, so a follow-up needs the coordinator to spell it out.
+    return _by_words(text) if last_agent is None and len(text) <= LONGEST_ROUTED else None
+
+
+def _shortcut(fleet: Fleet, request: Request) -> Route | None:
+    if call := journal.shortcut(request.text):
+        return Route(journal.JOURNAL.agent, "shortcut", call)
+    text, name = request.text, ""
+    if (placed := re.fullmatch(r"(.+) on ([\w.-]+)", text)) and fleet.kind_of(placed[2]):
+        text, name = placed[1], placed[2]
+    calls = [(system, call) for system in SYSTEMS if (call := system.shortcut(text))]
+    # `restart web` may mean a Deployment or a container, so the kinds that are in reach come first.
+    calls.sort(key=lambda c: (c[0] is not fleet.kind_of(name), not fleet.reachable(c[0], request.access)))
+    if not calls:
+        return None
+    (system, call), *others = calls
+    elsewhere = [
+        f"{text} on {each}" for other, _ in others for each in fleet.reachable(other, request.access)
+    ]
+    placed_call = Call(tool=call.tool, arguments=call.arguments | ({"system": name} if name else {}))
+    return Route(system.specialist.agent, "shortcut", placed_call, otherwise=() if name else tuple(elsewhere))
+
+
+def _by_words(text: str) -> Route | None:
+    lead = text.partition(":")[0].strip()
+    if ":" in text and (named := next((each for each in SPECIALISTS if lead in each.names), None)):
+        return _to(named, "asked for by name")
+    found = [(each, word) for each in SPECIALISTS if (word := _word_in(text, each))]
+    # What is noted or looked up in the journal is about some system, and so is vague trouble with one.
+    if any(each is journal.JOURNAL and word in each.names for each, word in found):
+        found = [(each, word) for each, word in found if each is journal.JOURNAL]
+    elif len(found) > 1 or re.search(_NOT_TO_DO, text):
+        found = [(each, word) for each, word in found if each is not TRIAGE or word in each.names]
+        if any(each is TRIAGE for each, _ in found):
+            return None
+    return _to(found[0][0], f'matched "{found[0][1]}"') if len(found) == 1 else None
+
+
+def _word_in(text: str, specialist: Specialist) -> str | None:
+    patterns: Sequence[str] = [*map(re.escape, specialist.names), *specialist.keywords]
+    for pattern in patterns:
+        if found := re.search(
+            rf"(?<![a-z0-9])(?:{pattern})(?![a-z0-9])" if pattern.isascii() else pattern, text
+        ):
+            return found[0]
+    return None
+
+
+def _to(specialist: Specialist, reason: str) -> Route:
+    return Route(specialist.agent, reason, passes_to="triage" if specialist is TRIAGE else None)

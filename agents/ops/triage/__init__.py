@@ -1,0 +1,1 @@
+"""From a health check to a verified fix."""

@@ -1,0 +1,55 @@
+"""Proposes the next change: the model's choice if it has a sound one, or else the obvious fix."""
+
+import contextlib
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from agents.errors import HandrailError, Mistake
+from agents.ops.triage.advisers import Advisers, hand_over
+from agents.ops.triage.incident import ATTEMPTS, Incident, Tried
+from agents.pipeline import GuardedTool
+from agents.plans import Call, Plan
+from agents.redaction import redact
+from agents.turn import announce
+from agents.updates import Text
+
+FIXES_TRIED = 3
+
+
+@dataclass(frozen=True)
+class Actor:
+    remedies: Mapping[str, GuardedTool]
+    advisers: Advisers | None
+
+    async def act(self, incident: Incident) -> Incident:
+        """It ends with a new attempt, or with the reason why there is none."""
+        choice = await self.advisers.choose(incident) if self.advisers else None
+        if choice and choice.tool == hand_over.__name__:
+            announce(Text(text=redact(str(choice.arguments.get("reason", "")))[:600] or "…", source="model"))
+            return incident.but(handed_over="the model sees no change of Handrail's that would help")
+        if choice:
+            with contextlib.suppress(HandrailError):
+                return await self._propose(incident, choice, "")
+        why_not = f"I know of no {'other ' if incident.tried else ''}change that would help"
+        for system, fix in incident.obvious_fixes[:FIXES_TRIED]:
+            call = Call(tool=fix.call.tool, arguments=fix.call.arguments | {"system": system})
+            try:
+                return await self._propose(incident, call, redact(fix.why))
+            except HandrailError as error:
+                why_not = f"the fix could not be planned. {redact(str(error)).rstrip('.')}"
+        return incident.but(handed_over=why_not)
+
+    async def _propose(self, incident: Incident, call: Call, why: str) -> Incident:
+        def require_new(plan: Plan) -> None:
+            if incident.rules_out(plan.system, plan.call):
+                raise Mistake(f"{plan.title} was tried, or undoes what was.")
+
+        if call.tool not in self.remedies:
+            raise Mistake(f"There is no tool {call.tool}.")
+        proposed = await self.remedies[call.tool].propose(call.arguments, require_new)
+        plan = proposed.plan
+        attempt = f"Attempt {len(incident.tried) + 1} of {ATTEMPTS}: {plan.title} on {plan.system}"
+        announce(Text(text=f"{attempt}, because {why}." if why else f"{attempt}.", source="handrail"))
+        tried = Tried(plan=plan, approval=proposed.approval)
+        changes = "; ".join(f"{each.field} {each.before} → {each.after}" for each in plan.differences)
+        return incident.but(tried=(*incident.tried, tried)).noting(f"{attempt} ({changes}), proposed")

@@ -1,0 +1,191 @@
+"""The triage graph.
+
+checks ─► join ─► summarize ─► journal ─► route ─► act ─► gate ─► verify ─┐
+                                            ▲ └► close ◄┘                 │
+                                            └─────────────────────────────┘
+
+A paused run is replayed by its nodes' names, so they are part of the stored format.
+"""
+
+from collections.abc import AsyncIterator, Awaitable, Callable
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any
+
+from google.adk import Context, Event, Workflow
+from google.adk.events import RequestInput
+from google.adk.workflow import START, FunctionNode, JoinNode
+
+from agents.ops.findings import Finding
+from agents.ops.fleet import Fleet
+from agents.ops.runbooks import Runbooks
+from agents.ops.shown import length_of
+from agents.ops.system import Specialist
+from agents.ops.systems import SYSTEMS
+from agents.ops.triage import wording
+from agents.ops.triage.actor import Actor
+from agents.ops.triage.advisers import Advisers
+from agents.ops.triage.checks import check_aloud, ranked
+from agents.ops.triage.incident import ATTEMPTS, Incident
+from agents.ops.triage.verifier import Verifier
+from agents.ports import Journal
+from agents.requests import Ending, Request
+from agents.turn import announce, current_turn
+from agents.updates import Choice, Findings, Text
+
+NAME = "triage"
+INCIDENT = "incident"
+
+_AGAIN = Choice(label="Triage again", orchestrator="triage", text="triage again")
+_CLOSES = {
+    "denied": "the change was denied",
+    "expired": "nobody approved the change in time",
+    "superseded": "a newer plan for the same target took this one's place",
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Graph:
+    fleet: Fleet
+    journal: Journal
+    runbooks: Runbooks
+    advisers: Advisers | None
+    actor: Actor
+    verifier: Verifier
+
+    def workflow(self) -> Workflow:
+        specialists = {system.specialist.agent: system.specialist for system in SYSTEMS}.values()
+        checks = tuple(
+            FunctionNode(func=self._checking(each), name=f"check_{each.agent}") for each in specialists
+        )
+        summarize, journal, route, act, gate, verify, close = (
+            FunctionNode(func=step, name=step.__name__)
+            for step in (
+                self.summarize,
+                self.consult_journal,
+                self.route,
+                self.act,
+                self.gate,
+                self.verify,
+                self.close,
+            )
+        )
+        return Workflow(
+            name=NAME,
+            edges=[
+                (START, checks, JoinNode(name="join"), summarize, journal, route),
+                (route, {"fix": act, "end": close}),
+                (act, {"proposed": gate, "end": close}),
+                (gate, verify, route),
+            ],
+        )
+
+    def _checking(self, specialist: Specialist) -> Callable[[], Awaitable[list[dict[str, Any]]]]:
+        async def check() -> list[dict[str, Any]]:
+            links = [
+                link for link in self.fleet.within(_request().access) if link.system.specialist is specialist
+            ]
+            return [finding.model_dump(mode="json") for finding in await check_aloud(links)]
+
+        return check
+
+    async def summarize(self, ctx: Context, node_input: dict[str, list[Finding]]) -> None:
+        request, links = _request(), self.fleet.within(_request().access)
+        order = [link.name for link in sorted(links, key=lambda link: SYSTEMS.index(link.system))]
+        found = sorted((f for each in node_input.values() for f in each), key=lambda f: order.index(f.system))
+        findings = ranked(found, links, request.text)
+        incident = Incident(
+            began=datetime.now(UTC), complaint=request.text[:1000], first=findings, findings=findings
+        )
+        if incident.unwell:
+            prose = await self.advisers.summarize(incident) if self.advisers else ""
+            announce(Text(text=prose, source="model") if prose else _said(wording.summary(incident)))
+        else:
+            announce(_said(wording.all_clear(incident)))
+        announce(Findings(findings=findings))
+        _keep(ctx, incident)
+
+    async def consult_journal(self, ctx: Context) -> None:
+        incident, request = _incident(ctx), _request()
+        if not incident.unwell:
+            return
+        found = await self.journal.incidents_with(incident.signs, request.access)
+        earlier = [entry for entry in found if entry.id != incident.entry(request).id]
+        passages = await self.runbooks.search(
+            " ".join(each.summary for each in incident.unwell[: wording.LISTED])
+        )
+        incident = incident.but(history=wording.history(earlier, passages))
+        if said := "\n".join(filter(None, [wording.context(incident), incident.history])):
+            announce(_said(said))
+        await self._record(ctx, wording.opened(incident, request.user))
+
+    async def route(self, ctx: Context) -> Event:
+        incident = _incident(ctx)
+        if incident.resolved or incident.handed_over or not incident.at_stake:
+            return Event(route="end")
+        if why_not := self._why_no_attempt(incident):
+            _keep(ctx, incident.but(handed_over=why_not))
+            return Event(route="end")
+        return Event(route="fix")
+
+    def _why_no_attempt(self, incident: Incident) -> str:
+        if len(incident.tried) == ATTEMPTS:
+            return f"{ATTEMPTS} attempts have not ended it"
+        if not any(finding.failing for finding in incident.unwell):
+            return "I cannot confirm that it is fixed"
+        if not any(link.system.remedies for link in self.fleet.within(_request().access)):
+            return "I can change none of the systems in reach"
+        return ""
+
+    async def act(self, ctx: Context) -> Event:
+        incident = await self.actor.act(_incident(ctx))
+        await self._record(ctx, incident)
+        return Event(route="end" if incident.handed_over else "proposed")
+
+    async def gate(self, ctx: Context) -> AsyncIterator[RequestInput]:
+        """Only a pause. The change is applied by the executor, whatever is sent here."""
+        yield RequestInput(interrupt_id=_incident(ctx).tried[-1].approval)
+
+    async def verify(self, ctx: Context, node_input: Ending) -> None:
+        ending, access = node_input, _request().access
+        incident = _incident(ctx).after_last_attempt(state=ending.state)
+        incident = incident.noting(wording.ended(incident, ending), ending.users, ending.at)
+        if ending.state in _CLOSES:
+            _keep(ctx, (await self.verifier.look(incident, access)).but(handed_over=_CLOSES[ending.state]))
+            return
+        await self.journal.write(incident.entry(_request()))
+        verdict = await self.verifier.verify(incident, access)
+        incident = verdict.incident.after_last_attempt(helped=verdict.incident.target_recovered)
+        if not verdict.healthy:
+            announce(_said(setback := wording.setback(verdict)))
+            incident = incident.noting(setback)
+        _keep(ctx, incident.but(resolved=verdict.healthy))
+
+    async def close(self, ctx: Context) -> None:
+        incident, held_for = _incident(ctx), length_of(self.verifier.healthy_for)
+        if incident.resolved:
+            await self._record(ctx, incident.noting(f"Resolved: healthy for {held_for}"))
+            announce(_said(wording.resolution(incident, held_for)))
+        elif incident.handed_over:
+            await self._record(ctx, incident.noting(f"Handed over: {incident.handed_over}"))
+            announce(Text(text=wording.hand_over_note(incident), source="handrail", choices=(_AGAIN,)))
+
+    async def _record(self, ctx: Context, incident: Incident) -> None:
+        _keep(ctx, incident)
+        await self.journal.write(incident.entry(_request()))
+
+
+def _request() -> Request:
+    return current_turn.get().request
+
+
+def _incident(ctx: Context) -> Incident:
+    return Incident.model_validate(ctx.state[INCIDENT])
+
+
+def _keep(ctx: Context, incident: Incident) -> None:
+    ctx.state[INCIDENT] = incident.model_dump(mode="json", exclude_defaults=True)
+
+
+def _said(text: str) -> Text:
+    return Text(text=text, source="handrail")

@@ -1,0 +1,110 @@
+"""Says whether a change helped, from the live systems alone."""
+
+import asyncio
+import contextlib
+import time
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import NamedTuple
+
+from agents.errors import HandrailError
+from agents.ops.findings import Finding
+from agents.ops.fleet import Fleet
+from agents.ops.link import Link
+from agents.ops.shown import length_of
+from agents.ops.triage.checks import FINDINGS_KEPT, ranked
+from agents.ops.triage.incident import Incident
+from agents.requests import Access
+from agents.turn import announce, quietly
+from agents.updates import Step, StepState
+
+LONGEST_PAUSE = 5.0
+LONGEST_ROLLOUT = 600.0
+SLOW_RECOVERY = 5  # times `healthy_for`: an alert or a backlog outlasts its cause
+
+
+class Verdict(NamedTuple):
+    incident: Incident
+    """With the findings as last seen."""
+    healthy: bool
+    relapsed: bool
+    waited: timedelta
+
+
+@dataclass(frozen=True)
+class Verifier:
+    fleet: Fleet
+    healthy_for: timedelta
+
+    async def look(self, incident: Incident, access: Access) -> Incident:
+        """Check again each system that has had something wrong. The others cannot hold the run up."""
+        links = {link.name: link for link in self.fleet.within(access)}
+        troubled = {each.system for each in incident.first if each.failing}
+        troubled |= {system for system, _ in incident.at_stake}
+        with quietly():
+            checked = await asyncio.gather(
+                *(link.check() for link in links.values() if link.name in troubled)
+            )
+        found = [finding for findings in checked for finding in _kept(findings, incident)]
+        found += [each for each in incident.findings if each.system in links.keys() - troubled]
+        gone = [
+            Finding(system=name, level="unknown", summary="Not checked. It is out of this channel's reach.")
+            for name in sorted(troubled - links.keys())
+        ]
+        return incident.but(findings=(*ranked(found, list(links.values()), incident.complaint), *gone))
+
+    async def verify(self, incident: Incident, access: Access) -> Verdict:
+        """Healthy means healthy at every look for `healthy_for`, since a pod can come up and crash again."""
+        hold, began = self.healthy_for.total_seconds(), time.monotonic()
+        well_since, relapsed = None, False
+        while True:
+            rolling_out = await self._is_rolling_out(incident, access)
+            incident, now = await self.look(incident, access), time.monotonic()
+            waited = timedelta(seconds=now - began)
+            if not incident.unwell and not rolling_out:
+                well_since = well_since or now
+                if now - well_since >= hold:
+                    _show("done", f"healthy for {length_of(self.healthy_for)}")
+                    return Verdict(incident, True, relapsed, waited)
+                _show("running", f"healthy now, and it must stay so for {length_of(self.healthy_for)}")
+            else:
+                relapsed, well_since = relapsed or well_since is not None, None
+                state = incident.unwell[0].summary if incident.unwell else "the change is still rolling out"
+                if now - began >= _patience(incident, hold, rolling_out=rolling_out):
+                    _show("failed", state)
+                    return Verdict(incident, False, relapsed, waited)
+                _show("running", state)
+            await asyncio.sleep(min(hold / 5, LONGEST_PAUSE))
+
+    async def _is_rolling_out(self, incident: Incident, access: Access) -> bool:
+        last = incident.tried[-1]
+        link = next((each for each in self.fleet.within(access) if each.name == last.plan.system), None)
+        return link is not None and last.may_have_run and await self._is_underway(link, incident)
+
+    async def _is_underway(self, link: Link, incident: Incident) -> bool:
+        changeable, plan = self.fleet.changeable(link.name), incident.tried[-1].plan
+        with quietly(), contextlib.suppress(HandrailError):
+            return (await link.read(lambda _: changeable.observe(plan))).progress == "underway"
+        return True  # for all that is known
+
+
+def _kept(findings: list[Finding], incident: Incident) -> list[Finding]:
+    """However many there are, none that is at stake is dropped."""
+    at_stake = incident.at_stake
+    rest = findings[FINDINGS_KEPT:]
+    return findings[:FINDINGS_KEPT] + [each for each in rest if (each.system, each.subject) in at_stake]
+
+
+def _patience(incident: Incident, hold: float, *, rolling_out: bool) -> float:
+    """How many seconds from the change a fault may last before the change is said not to have helped."""
+    last, unwell = incident.tried[-1], incident.unwell
+    if not last.may_have_run:
+        return 0
+    if not unwell:
+        return LONGEST_ROLLOUT
+    only_aftermath = incident.target_recovered and not incident.obvious_fixes
+    return hold * SLOW_RECOVERY if rolling_out or only_aftermath else hold
+
+
+def _show(state: StepState, detail: str) -> None:
+    announce(Step(id="verify", label="Verify", state=state, detail=detail))

@@ -1,0 +1,148 @@
+"""What a triage run says in Handrail's own words."""
+
+from collections.abc import Sequence
+
+from agents.ops.findings import Finding
+from agents.ops.journal.entry import Entry
+from agents.ops.runbooks import Passage
+from agents.ops.shown import counted, length_of, shortened
+from agents.ops.triage.incident import Incident, Tried
+from agents.ops.triage.verifier import Verdict
+from agents.requests import Ending
+
+LISTED = 3
+_NOT_RUN = {"stale": "not applied, as its target had changed", "failed": "not applied, as it was refused"}
+
+
+def all_clear(incident: Incident) -> str:
+    checked = {finding.system for finding in incident.findings if finding.level == "ok"}
+    found = (
+        f"I found nothing wrong in {_listed(sorted(checked), 12)}." if checked else "I could check nothing."
+    )
+    return _lines(found, context(incident))
+
+
+def summary(incident: Incident) -> str:
+    """By rule. The numbers are those of the findings shown with it."""
+    first, *rest = (finding for finding in incident.findings if finding.failing)
+    related = [
+        f"[{n}]" for n, each in enumerate(rest, start=2) if first.service and each.service == first.service
+    ]
+    return _lines(
+        f"{'Likely cause' if first.fixes else 'Start with'} [1]: {_sentence(first.summary)}",
+        f"Also about {first.service}: {_listed(related, LISTED)}." if related else "",
+    )
+
+
+def context(incident: Incident) -> str:
+    changes = list(dict.fromkeys(finding.changed for finding in incident.findings if finding.changed))
+    unknown = list(dict.fromkeys(each.system for each in incident.findings if each.level == "unknown"))
+    return _lines(
+        f"Changed lately: {_sentence('; '.join(changes[:LISTED]))}" if changes else "",
+        f"Not checked, so not known to be healthy: {_listed(unknown, 12)}." if unknown else "",
+    )
+
+
+def history(earlier: Sequence[Entry], passages: Sequence[Passage]) -> str:
+    cited = [
+        f"Runbook {each.file}, under “{each.heading}”: {shortened(' '.join(each.text.split()), 400)}"
+        for each in passages[:1]
+    ]
+    return _lines(*map(_seen_before, earlier[:LISTED]), *cited)
+
+
+def _seen_before(entry: Entry) -> str:
+    results = [f"{each.title} {'worked' if each.helped else 'did not help'}" for each in entry.attempts]
+    return (
+        f"Seen before: {entry.at.day} {entry.at:%b %Y}. {'. '.join(results) or 'Handrail changed nothing'}."
+    )
+
+
+def opened(incident: Incident, user: str) -> Incident:
+    """Starts the timeline."""
+    incident = incident.noting(
+        f"Triage began: {incident.complaint}".removesuffix(": "), [user], incident.began
+    )
+    for finding in incident.unwell[:LISTED]:
+        incident = incident.noting(f"Found on {finding.system}: {finding.summary}", at=incident.began)
+    return (
+        incident.noting(said, at=incident.began)
+        if (said := context(incident).replace("\n", " "))
+        else incident
+    )
+
+
+def ended(incident: Incident, ending: Ending) -> str:
+    return f"Attempt {len(incident.tried)}: {ending.state}" + (
+        f" ({ending.detail})" if ending.state in _NOT_RUN else ""
+    )
+
+
+def setback(verdict: Verdict) -> str:
+    incident = verdict.incident
+    last, waited = incident.tried[-1], length_of(verdict.waited)
+    if not last.may_have_run:
+        return f"{last.plan.title} was {_NOT_RUN[last.state]}. {_still(incident)}"
+    if not incident.unwell:
+        return f"The change is still rolling out after {waited}."
+    if not any(finding.failing for finding in incident.unwell):
+        return f"I cannot tell whether that helped: {_summaries(incident.unwell)}"
+    lead = "It came up, then failed again" if verdict.relapsed else f"Still failing after {waited}"
+    return f"{lead}: {_summaries(incident.unwell)}"
+
+
+def resolution(incident: Incident, held_for: str) -> str:
+    last = incident.tried[-1]
+    cause = (
+        f"after: {last.plan.title} on {last.plan.system}" if last.may_have_run else "with no further change"
+    )
+    others = [finding for finding in incident.findings if finding.failing]
+    return _lines(
+        f"Resolved. What failed has been healthy for {held_for} {cause}. Written to the journal.",
+        f"Still worth a look: {_summaries(others)}" if others else "",
+    )
+
+
+def hand_over_note(incident: Incident) -> str:
+    tried = [
+        f"{number}. {each.plan.title}: {_result(each)}." for number, each in enumerate(incident.tried, 1)
+    ]
+    return _lines(
+        f"Handing over to a person: {incident.handed_over}.",
+        _still(incident),
+        *tried,
+        "Ask in this thread for `logs NAME`, `events` or the `timeline`, or triage again.",
+    )
+
+
+def _result(tried: Tried) -> str:
+    if tried.may_have_run:
+        done = "applied" if tried.state == "applied" else "may have been applied"
+        return f"{done}, and {'its target recovered' if tried.helped else 'did not help'}"
+    return _NOT_RUN.get(tried.state, f"{tried.state}, nothing was changed")
+
+
+def _still(incident: Incident) -> str:
+    if not incident.unwell:
+        return "What failed looks healthy at this moment, but I have not watched it."
+    known = any(finding.failing for finding in incident.unwell)
+    return f"{'Still failing' if known else 'Unknown now'}: {_summaries(incident.unwell)}"
+
+
+def _summaries(findings: Sequence[Finding]) -> str:
+    said = [f"{each.summary.rstrip('.')} ({each.system})" for each in findings[:LISTED]]
+    more = [counted(len(findings) - LISTED, "more finding")] if len(findings) > LISTED else []
+    return f"{'; '.join(said + more)}."
+
+
+def _listed(names: Sequence[str], most: int) -> str:
+    *rest, last = [*names[:most], f"{len(names) - most} more"] if len(names) > most else names
+    return f"{', '.join(rest)} and {last}" if rest else last
+
+
+def _sentence(text: str) -> str:
+    return f"{text.rstrip('.')}."
+
+
+def _lines(*lines: str) -> str:
+    return "\n".join(filter(None, lines))

@@ -1,0 +1,186 @@
+"""From /triage to a verified fix, or to a hand-over, with no model."""
+
+import asyncio
+
+import pytest
+
+from tests.programs import free_port
+from tests.team import ON_CALL, OPERATOR, OPS, VIEWER
+from tests.triage.conftest import release
+
+
+async def triage(team, text=""):
+    return await team.command(f"/triage {text}".strip(), channel=OPS)
+
+
+async def test_a_bad_release_is_rolled_back_once_approved_and_then_watched(team, any_shop):
+    await team.start()
+    thread = await triage(team)
+    card = await thread.card()
+    assert "✗ Kubernetes prod · checkout: 0 of 2 ready" in thread.text
+    assert "Likely cause [1]: checkout" in thread.text
+    assert "Changed lately: " in thread.text
+    assert "Attempt 1 of 3: Roll back" in thread.text
+    assert "checkout:2-crash → checkout:1" in card.readable
+    assert await any_shop.writes() == []
+
+    await team.slack.click(OPERATOR, card, "Approve")
+
+    await thread.shows("Resolved")
+    assert await any_shop.image("checkout") == "checkout:1"
+    assert len(await any_shop.writes()) == 1
+
+
+async def test_a_fix_that_does_not_help_is_followed_by_another_and_both_are_remembered(team, shop):
+    await release(shop, "checkout:3-crash")
+    await team.start()
+    thread = await triage(team)
+    await team.slack.click(OPERATOR, await thread.card(), "Approve")
+
+    second = await thread.card(2)
+    assert "Still failing after" in thread.text
+    assert "Attempt 2 of 3" in thread.text
+    assert "checkout:2-crash → checkout:1" in second.readable
+    assert len(await shop.writes()) == 1
+    await team.slack.click(OPERATOR, second, "Approve")
+    await thread.shows("Resolved")
+
+    await release(shop, "checkout:4-crash")
+    again = await (await triage(team)).shows("Seen before")
+    assert "checkout did not help. Roll back" in again.readable
+    assert "checkout worked" in again.readable
+
+
+async def test_a_third_failure_hands_over_with_what_was_tried(team, shop):
+    for number in (3, 4, 5):
+        await release(shop, f"checkout:{number}-crash")
+    await team.start()
+    thread = await triage(team)
+    for attempt in (1, 2, 3):
+        await team.slack.click(OPERATOR, await thread.card(attempt), "Approve")
+
+    note = await thread.shows("Handing over")
+
+    assert "3 attempts" in note.readable
+    assert note.readable.count("applied, and did not help") == 3
+    assert "Resolved" not in thread.text
+    assert len(await shop.writes()) == 3
+
+
+@pytest.mark.parametrize(
+    ("ending", "why"), [("deny", "was denied"), ("expire", "in time"), ("supersede", "a newer plan")]
+)
+async def test_a_card_that_ends_unapproved_closes_the_run(team, shop, ending, why):
+    await team.start(approvals={"expires_after": "1s" if ending == "expire" else "15m"})
+    thread = await triage(team)
+    card = await thread.card()
+    if ending == "deny":
+        await team.slack.click(OPERATOR, card, "Deny")
+    elif ending == "supersede":
+        await team.command("/ops restart checkout", user=OPERATOR)
+
+    note = await thread.shows("Handing over")
+
+    assert why in note.readable
+    assert "Still failing: checkout" in note.readable
+    assert await shop.writes() == []
+    await team.slack.click(VIEWER, note, "Triage again")
+    await thread.shows("Attempt 1 of 3", count=2)
+
+
+async def test_a_target_that_someone_else_mended_is_not_changed_and_still_verified(team, shop):
+    await team.start()
+    thread = await triage(team)
+    card = await thread.card()
+    await shop.deploy("checkout", "checkout:3")
+
+    await team.slack.click(OPERATOR, card, "Approve")
+
+    assert "no further change" in (await thread.shows("Resolved")).readable
+    assert await shop.image("checkout") == "checkout:3"
+
+
+async def test_a_pod_that_comes_up_and_crashes_again_is_not_resolved(team, shop):
+    await team.start(triage={"healthy_for": "3s"})
+    thread = await triage(team)
+    await team.slack.click(OPERATOR, await thread.card(), "Approve")
+    await thread.shows("ready after")
+    await thread.shows("healthy now")
+
+    await shop.edit("checkout", {"/spec/replicas": 0})
+    await shop.deploy("checkout", "checkout:1-crash")
+
+    await thread.shows("It came up, then failed again")
+    assert "Resolved" not in thread.text
+
+
+async def test_a_paused_run_outlives_a_restart_and_questions_in_its_thread(team, shop):
+    await team.start()
+    thread = await triage(team)
+    card = await thread.card()
+    await thread.reply("pods")
+    await thread.table()
+    await team.restart()
+
+    await team.slack.click(ON_CALL, card, "Approve")
+    await thread.reply("history checkout")
+    await thread.table(2)
+
+    await thread.shows("Resolved")
+    assert thread.text.count("Likely cause") == 1
+
+
+async def test_a_system_that_cannot_be_read_is_unknown_and_does_not_hold_up_the_end(team, shop):
+    team.settings["systems"]["elasticsearch"] = {"url": f"http://127.0.0.1:{free_port()}"}
+    await team.start()
+    thread = await triage(team)
+    card = await thread.card()
+    assert "? Elasticsearch · Not checked" in thread.text
+    assert "not known to be healthy: elasticsearch" in thread.text
+    assert "Kafka" not in thread.text
+
+    await team.slack.click(OPERATOR, card, "Approve")
+
+    await thread.shows("Resolved")
+
+
+async def test_a_fix_that_cannot_be_checked_is_not_called_resolved(team, shop, simulation):
+    team.settings["systems"]["prod"]["timeout"] = "1s"
+    await team.start()
+    thread = await triage(team)
+    await team.slack.click(OPERATOR, await thread.card(), "Approve")
+    await thread.shows("applied")
+
+    simulation.delay = 5
+
+    assert "cannot confirm" in (await thread.shows("Handing over")).readable
+    assert "Resolved" not in thread.text
+
+
+async def test_only_the_systems_in_the_channels_reach_are_checked(team, shop):
+    await team.start(default_access={"systems": []})
+    thread = await triage(team)
+
+    await thread.shows("no system to check from here")
+
+    assert "checkout" not in thread.text
+
+
+@pytest.mark.parametrize("line", ["triage", "is everything ok?"])
+async def test_it_starts_from_chat_too(team, shop, line):
+    await team.start()
+    thread = await team.command(f"/ops {line}")
+
+    await team.slack.click(OPERATOR, await thread.card(), "Approve")
+
+    await thread.shows("Resolved")
+
+
+async def test_two_runs_at_once_leave_one_card_to_approve(team, shop):
+    await team.start()
+    threads = [await triage(team), await triage(team)]
+    cards = await asyncio.gather(*(thread.card() for thread in threads))
+
+    await team.slack.wait_for(lambda: any("Handing over" in thread.text for thread in threads))
+
+    await team.slack.wait_for(lambda: sum("Approve" in card.buttons for card in cards) == 1)
