@@ -1,0 +1,50 @@
+"""Elasticsearch and OpenSearch: reads health, indices and shards, and searches logs. It changes nothing."""
+
+from agents.ops.system import Specialist, System
+from agents.ops.systems.elasticsearch.check import check
+from agents.ops.systems.elasticsearch.cluster import ElasticsearchSettings, SearchCluster
+from agents.ops.systems.elasticsearch.reads import es_health, indices, unassigned_shards
+from agents.ops.systems.elasticsearch.search import search_logs
+from agents.ops.systems.elasticsearch.shortcuts import shortcut
+
+ELASTICSEARCH = System(
+    kinds=("elasticsearch", "opensearch"),
+    title="Elasticsearch",
+    specialist=Specialist(
+        agent="elasticsearch_agent",
+        title="Elasticsearch",
+        focus="Elasticsearch or OpenSearch: cluster health, disks, indices and shards; searching stored logs.",
+        instructions=(
+            "You look after Elasticsearch or OpenSearch. For its state, start with `es_health`; "
+            "if it is red or yellow, `unassigned_shards` says why. "
+            "Yellow is ordinary with one data node, which cannot hold replicas. "
+            "`search_logs` finds an exact phrase, so search for a few words that the log itself would hold. "
+            "You cannot change anything: say what an admin would have to do."
+        ),
+        names=("elasticsearch", "elastic search", "opensearch", "elastic", "es", "엘라스틱", "오픈서치"),
+        keywords=(
+            "shards?",
+            "indices",
+            "kibana",
+            "data streams?",
+            "index (?:patterns?|templates?|lifecycle)",
+            "(?:red|yellow) (?:cluster|index|indexes)",
+            "(?:cluster|index) (?:is |went |turned |still )*(?:red|yellow)",
+            "(?:disk|low|flood[- ]stage) watermarks?",
+            "flood[- ]stage",
+            "allocation explain",
+            "search (?:the |our |all )?logs",
+            "log search",
+            "샤드",
+            "인덱스",
+            "키바나",
+            "로그 ?검색",
+        ),
+    ),
+    settings=ElasticsearchSettings,
+    connect=SearchCluster,
+    tools=(es_health, indices, unassigned_shards, search_logs),
+    check=check,
+    shortcut=shortcut,
+    examples=("es health", "indices", "shards"),
+)
