@@ -4,12 +4,11 @@ import asyncio
 import contextlib
 from collections.abc import AsyncIterator, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 
 from aiohttp import web
 from google.adk.sessions import BaseSessionService
-from prometheus_client import CollectorRegistry, Histogram, ProcessCollector
-from redis.asyncio import Redis
-from slack_sdk.web.async_client import AsyncWebClient
+from prometheus_client import CollectorRegistry, ProcessCollector
 
 from agents.analytics.budget import Budget
 from agents.analytics.library import Library
@@ -20,33 +19,22 @@ from agents.ops.fleet import Fleet, Named
 from agents.ops.runbooks import Runbooks
 from agents.ops.systems import KINDS
 from agents.ports import Proposals
-from bot.server import Check, listening, probes
+from bot.server import Check, alerts_endpoint, listening, probes
 from bot.settings.environment import SlackCredentials
 from bot.settings.file import require_known
 from bot.settings.schema import Settings
-from bot.slack.connection import Identity, http_session, identify, signed_endpoint, socket_mode, web_client
+from bot.slack.connection import http_session, identify, signed_endpoint, socket_mode, web_client
 from bot.slack.inbound import Inbound
 from bot.slack.outbox import Outbox
 from bot.slack.roles import RoleCheck
 from bot.store.connection import open_redis
-from bot.store.items import Submit
 from bot.store.whole import Store
-from bot.work.approvals import Approvals
-from bot.work.buttons import Buttons
-from bot.work.cards import Cards
-from bot.work.click import Clicks
-from bot.work.clock import Clock, now
-from bot.work.commands import Commands
-from bot.work.conversations import Conversations
-from bot.work.delivery import Delivery
-from bot.work.executor import Executor
-from bot.work.export import Exporter
+from bot.work.alerts.intake import Intake
+from bot.work.clock import now
 from bot.work.jobs import Jobs
-from bot.work.opener import Opener
+from bot.work.people import name_of
 from bot.work.proposals import Proposer
-from bot.work.saving import Saving
-from bot.work.schedules import Scheduler
-from bot.work.turn import Turns
+from bot.work.wiring import approval_work, conversation_work
 
 
 @dataclass(frozen=True)
@@ -104,98 +92,6 @@ def _check_names(settings: Settings, library: Library) -> None:
         require_known(f"channels.{channel_id}.domain", [channel.domain] if channel.domain else [], experts)
 
 
-def approval_work(
-    settings: Settings,
-    redis: Redis,
-    fleet: Fleet,
-    outbox: Outbox,
-    roles: RoleCheck,
-    submit: Submit,
-    clock: Clock,
-) -> Approvals:
-    store = Store(redis, settings.sessions.expires_after)
-    ledger = store.ledger
-    return Approvals(
-        settings=settings,
-        queue=store.queue,
-        ledger=ledger,
-        clicks=Clicks(
-            settings=settings, ledger=ledger, audit=store.audit, roles=roles, outbox=outbox, submit=submit
-        ),
-        executor=Executor(settings=settings, fleet=fleet, ledger=ledger, clock=clock),
-        cards=Cards(settings=settings, ledger=ledger, sessions=store.sessions, outbox=outbox, submit=submit),
-        clock=clock,
-    )
-
-
-def _conversation_work(
-    settings: Settings,
-    store: Store,
-    assistant: Assistant,
-    *,
-    client: AsyncWebClient,
-    me: Identity,
-    outbox: Outbox,
-    roles: RoleCheck,
-    cards: Cards,
-    submit: Submit,
-    metrics: CollectorRegistry,
-) -> Conversations:
-    shelf, opener = assistant.shelf, Opener(threads=store.threads, outbox=outbox, submit=submit)
-    saving = Saving(settings=settings, shelf=shelf, saved=store.questions, roles=roles, audit=store.audit)
-    exporter = Exporter(settings=settings, shelf=shelf, audit=store.audit, outbox=outbox)
-    scheduler = Scheduler(
-        settings=settings,
-        shelf=shelf,
-        schedules=store.schedules,
-        roles=roles,
-        client=client,
-        outbox=outbox,
-        opener=opener,
-    )
-    turns = Turns(
-        settings=settings,
-        assistant=assistant,
-        queue=store.queue,
-        threads=store.threads,
-        sessions=store.sessions,
-        ledger=store.ledger,
-        outbox=outbox,
-        submit=submit,
-        delivery=Delivery(results=store.results, ledger=store.ledger, cards=cards, outbox=outbox),
-        seconds=Histogram("handrail_turn_seconds", "From a question to its answer.", registry=metrics),
-    )
-    commands = Commands(
-        settings=settings,
-        assistant=assistant,
-        opener=opener,
-        ledger=store.ledger,
-        audit=store.audit,
-        roles=roles,
-        saving=saving,
-        scheduler=scheduler,
-        outbox=outbox,
-        workspace_url=me.workspace_url,
-    )
-    buttons = Buttons(
-        results=store.results,
-        audit=store.audit,
-        exporter=exporter,
-        saving=saving,
-        scheduler=scheduler,
-        outbox=outbox,
-    )
-    return Conversations(
-        queue=store.queue,
-        turns=turns,
-        commands=commands,
-        buttons=buttons,
-        opener=opener,
-        scheduler=scheduler,
-        outbox=outbox,
-    )
-
-
 @contextlib.asynccontextmanager
 async def open_app(
     settings: Settings,
@@ -211,9 +107,9 @@ async def open_app(
     async with contextlib.AsyncExitStack() as stack:
         enter = stack.enter_async_context
         fleet, redis = await enter(open_fleet(settings)), await enter(open_redis(redis_url))
-        store = Store(redis, settings.sessions.expires_after)
         http = await enter(http_session())
         client = web_client(slack, http)
+        store = Store(redis, settings.sessions.expires_after, partial(name_of, client))
         outbox, roles = Outbox(client, http, store.threads, store.pacing), RoleCheck(settings.roles, client)
         proposer = Proposer(
             settings=settings, ledger=store.ledger, roles=roles, clock=now, allowed=allow_changes
@@ -225,10 +121,11 @@ async def open_app(
         ProcessCollector(registry=metrics)
         jobs = Jobs(redis_url, store)
         approvals = approval_work(settings, redis, fleet, outbox, roles, jobs.submit, now)
-        conversations = _conversation_work(
+        conversations = conversation_work(
             settings,
             store,
             assistant,
+            fleet=fleet,
             client=client,
             me=me,
             outbox=outbox,
@@ -242,6 +139,11 @@ async def open_app(
         bolt = Inbound(me, jobs.submit, store.threads, outbox).bolt_app(client, slack.signing_secret)
         ready: dict[str, Check] = {"Redis": redis.ping}
         routes = probes(ready, metrics)
+        if settings.alerts:
+            intake = Intake(
+                settings=settings.alerts, episodes=store.episodes, queue=store.queue, submit=jobs.submit
+            )
+            routes.append(alerts_endpoint(intake))
         if slack.app_token:
             ready["Slack"] = await enter(socket_mode(bolt, slack.app_token))
         else:

@@ -1,14 +1,20 @@
-"""The HTTP server: probes, metrics and, when Slack is not on a socket, its endpoint."""
+"""The HTTP server: probes, metrics, alerts and, when Slack is not on a socket, its endpoint."""
 
 import asyncio
 import contextlib
+import logging
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
 
 from aiohttp import web
 from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, generate_latest
 from redis.exceptions import RedisError
 
-from agents.errors import SettingsError
+from agents.errors import Mistake, SettingsError
+from bot.work.alerts.intake import Intake
+
+log = logging.getLogger(__name__)
+
+LARGEST_NOTIFICATION = 32 * 2**20
 
 Check = Callable[[], Awaitable[object]]
 
@@ -36,6 +42,27 @@ async def _passes(check: Check) -> bool:
         return bool(await asyncio.wait_for(check(), 2))
     except (RedisError, TimeoutError):
         return False
+
+
+def alerts_endpoint(intake: Intake) -> web.RouteDef:
+    """Alertmanager sends a notification again after a 5xx, and gives it up after a 4xx."""
+
+    async def take(request: web.Request) -> web.Response:
+        if not intake.admits(request.headers.get("Authorization", "")):
+            text = "Send the token in alerts.token as a bearer token."
+            return web.Response(status=401, text=text, headers={"WWW-Authenticate": "Bearer"})
+        try:
+            await intake.take(await request.clone(client_max_size=LARGEST_NOTIFICATION).read())
+        except web.HTTPRequestEntityTooLarge:
+            return web.Response(status=413, text="This is over 32 MB. Set max_alerts on the webhook.")
+        except Mistake as error:
+            return web.Response(status=400, text=str(error))
+        except (RedisError, TimeoutError) as error:
+            log.error("Could not store an alert: %r", error)
+            return web.Response(status=503, text="Handrail could not store this. Send it again.")
+        return web.Response(text="ok")
+
+    return web.post("/alerts", take)
 
 
 @contextlib.asynccontextmanager

@@ -1,7 +1,7 @@
 """What `handrail.yml` can say. Every key is optional, and an unknown one is an error."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from datetime import timedelta
 from pathlib import Path
 from typing import Annotated, Literal
@@ -14,6 +14,7 @@ from agents.data import Data
 from agents.duration import Duration
 from agents.plans import Risk
 from agents.requests import Access, OrchestratorName
+from agents.secret import Secret
 
 Role = Literal["operator", "admin"]
 
@@ -31,6 +32,7 @@ def _channel_id(value: str) -> str:
 
 
 Members = tuple[Annotated[str, AfterValidator(_member_id)], ...]
+ChannelId = Annotated[str, AfterValidator(_channel_id)]
 
 
 class Roles(Data, frozen=True):
@@ -75,6 +77,33 @@ class Triage(Data, frozen=True):
     healthy_for: Duration = Field(default=timedelta(seconds=60), le=timedelta(minutes=10))
 
 
+class AlertRoute(Data, frozen=True):
+    match: dict[str, str]
+    """Labels that all of a group's alerts must have."""
+    channel: ChannelId
+    triage: bool | None = None
+    """None means as `alerts.triage` says."""
+
+
+class Alerts(Data, frozen=True):
+    token: Secret
+    channel: ChannelId
+    """For the groups that no route takes."""
+    routes: tuple[AlertRoute, ...] = ()
+    triage: bool = False
+    triage_limit: int = Field(default=3, ge=1, le=20)
+    """How many triages alerts may start in one channel within `triage_window`."""
+    triage_window: Duration = Field(default=timedelta(minutes=10), le=timedelta(days=1))
+    reopen_within: Duration = Field(default=timedelta(minutes=30), le=timedelta(days=7))
+
+    def route(self, labels: Mapping[str, str]) -> tuple[str, bool]:
+        """The channel, and whether triage is wanted. As in Alertmanager, a missing label is an empty one."""
+        for route in self.routes:
+            if all(labels.get(name, "") == value for name, value in route.match.items()):
+                return route.channel, self.triage if route.triage is None else route.triage
+        return self.channel, self.triage
+
+
 class NamedSystem(Data, frozen=True):
     kind: str
     timeout: Duration = Field(default=timedelta(seconds=10), le=timedelta(minutes=2))
@@ -84,12 +113,13 @@ class NamedSystem(Data, frozen=True):
 
 class Settings(Data, frozen=True):
     roles: Roles = Roles()
-    channels: dict[Annotated[str, AfterValidator(_channel_id)], Channel] = {}
+    channels: dict[ChannelId, Channel] = {}
     default_access: Access = Access()
     approvals: Approvals = Approvals()
     agents: Agents = Agents()
     sessions: Sessions = Sessions()
     triage: Triage = Triage()
+    alerts: Alerts | None = None
     warehouse: BigQuerySettings | None = None
     experts: tuple[Expert, ...] = ()
     questions: Path | None = None

@@ -120,6 +120,57 @@ class Frame(Sent, frozen=True):
         return f"frame:{self.channel}"
 
 
+ALERT_LANES = "alerts:"
+
+
+class Alert(Data, frozen=True):
+    id: str
+    text: str
+    """What tells it from the others in its group."""
+    starts_at: datetime
+    ends_at: datetime | None
+    """None while it fires."""
+
+
+class Notification(Sent, frozen=True):
+    """What Alertmanager said of one group, shortened and redacted."""
+
+    kind: Literal["notification"] = "notification"
+    group: str
+    firing: bool
+    name: str
+    service: str
+    summary: str
+    details: tuple[str, ...]
+    alerts: tuple[Alert, ...]
+    unlisted: int
+    """How many more alerts the group has."""
+    wants_triage: bool
+
+    @property
+    def headline(self) -> str:
+        name = f"{self.name} on {self.service}" if self.service else self.name
+        return f"{name}: {self.summary}" if self.summary else name
+
+    @property
+    def lane(self) -> str:
+        # Slack takes one post a second in a channel, so a storm gains nothing from a second worker there.
+        return ALERT_LANES + self.channel
+
+
+class AlertChore(Sent, frozen=True):
+    """What an alert's thread needs, but that should not hold up the next alert."""
+
+    kind: Literal["alert_chore"] = "alert_chore"
+    task: Literal["offer_triage", "redraw"]
+    episode: str
+
+    @property
+    def lane(self) -> str:
+        # Edits have one limit for the whole workspace, and one lane keeps an older from covering a newer.
+        return ALERT_LANES + ("redraw" if self.task == "redraw" else self.channel)
+
+
 APPROVAL_LANES = "approval:"
 
 
@@ -127,6 +178,8 @@ def approval_lane(approval_id: str) -> str:
     return APPROVAL_LANES + approval_id
 
 
-Item = Annotated[Question | Command | Click | Press | Frame, Field(discriminator="kind")]
+Item = Annotated[
+    Question | Command | Click | Press | Frame | Notification | AlertChore, Field(discriminator="kind")
+]
 Submit = Callable[[Item], Awaitable[None]]
 """Stores an item, and has a worker take it up."""

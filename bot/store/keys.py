@@ -23,6 +23,7 @@ SEEN_FOR = timedelta(hours=25)  # Slack may send an event again for 24 hours
 OPENING_FOR = timedelta(minutes=2)
 APPROVAL_FOR = timedelta(days=30)
 RATING_FOR = timedelta(days=90)
+ALERT_FOR = timedelta(days=30)
 USAGE_SECONDS = 2 * 86_400
 
 
@@ -109,3 +110,23 @@ def journal_index(audience: str, term: str) -> str:
 def journal_thread(channel: str, thread: str) -> str:
     """Sorted set: a thread's entries, by time."""
     return f"{JOURNAL}:thread:{channel}:{thread}"
+
+
+def alert_channel(group: str) -> str:
+    """String: the channel that has an alert group, until a while after the group has cleared."""
+    return f"{PREFIX}:alerts:channel:{group}"
+
+
+def alert_group(channel: str, group: str) -> str:
+    """String: the id of the group's latest episode in that channel."""
+    return f"{PREFIX}:alerts:group:{channel}:{group}"
+
+
+def alert_episode(episode_id: str) -> str:
+    """Hash: an episode as JSON, and how often its first message has been redrawn."""
+    return f"{PREFIX}:alerts:episode:{episode_id}"
+
+
+def alert_allowance(name: str) -> str:
+    """Sorted set: what alerts have lately spent of something that is rationed, by time."""
+    return f"{PREFIX}:alerts:allowance:{name}"

@@ -4,6 +4,7 @@ from datetime import timedelta
 
 from redis.asyncio import Redis
 
+from bot.store.alerts import Episodes
 from bot.store.audit import AuditLog
 from bot.store.journal import NameOf, RedisJournal
 from bot.store.ledger import Ledger
@@ -20,6 +21,7 @@ from bot.store.usage import DailyUsage
 class Store:
     def __init__(self, redis: Redis, sessions_expire_after: timedelta, name_of: NameOf | None = None) -> None:
         self.audit = AuditLog(redis)
+        self.episodes = Episodes(redis)
         self.journal = RedisJournal(redis, name_of)
         self.ledger = Ledger(redis)
         self.pacing = Pacing(redis)

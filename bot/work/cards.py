@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from agents.errors import HandrailError
+from agents.ops.journal.entry import Entry
+from agents.ports import Journal
 from agents.requests import Ending
 from bot.approval import Approval, Card
 from bot.settings.schema import Settings
@@ -31,6 +33,7 @@ class Cards:
     settings: Settings
     ledger: Ledger
     sessions: Sessions
+    journal: Journal
     outbox: Outbox
     submit: Submit
 
@@ -98,6 +101,8 @@ class Cards:
             result = f"{approval.state}, nothing was changed" if unrun else outcome(approval)
             text = f"[A report from Handrail, not a request] {approval.plan.title}: {result}"
             await self.sessions.note(approval.conversation, f"outcome-{approval.id}", text)
+            if approval.state in ("applied", "unknown"):
+                await self.journal.write(_change(approval))
         if approval.run and not approval.told:
             await self.submit(_resumption(approval))
         return approval.but(told=news)
@@ -108,6 +113,23 @@ class Cards:
             await self.outbox.post(key, approval.channel, approval.thread, message, PATIENCE_SECONDS)
         except SlackRefused as error:
             log.warning("The %s for approval %s cannot be posted: %s", kind, approval.id, error)
+
+
+def _change(approval: Approval) -> Entry:
+    plan = approval.plan
+    differences = ", ".join(f"{each.field} {each.before} → {each.after}" for each in plan.differences)
+    return Entry(
+        id=f"change-{approval.id}",
+        kind="change",
+        at=approval.since,
+        systems=(plan.system,),
+        channel=approval.channel,
+        thread=approval.thread,
+        user=approval.requester or "",
+        title=f"{plan.title} on {plan.system}",
+        text=" · ".join(filter(None, [outcome(approval), differences])),
+        approvers=tuple(approval.approvers),
+    )
 
 
 def _resumption(approval: Approval) -> Question:

@@ -4,7 +4,10 @@ from dataclasses import dataclass
 
 from agents.assistant import Assistant
 from agents.errors import HandrailError, Refused, did_you_mean
-from agents.ops.systems import SYSTEMS
+from agents.ops.fleet import Fleet
+from agents.ops.journal.timeline import timeline_of
+from agents.ops.routing import SPECIALISTS
+from agents.ports import Journal
 from agents.requests import OrchestratorName
 from bot.settings.schema import Settings
 from bot.slack.blocks import Message, notice
@@ -13,7 +16,14 @@ from bot.slack.outbox import Outbox, SlackRefused
 from bot.slack.roles import RoleCheck
 from bot.slack.text import clip
 from bot.slack.views.answer import asked
-from bot.slack.views.handrail import agents_listing, audit_entries, help_message, waiting_approvals
+from bot.slack.views.handrail import (
+    agents_listing,
+    audit_entries,
+    help_message,
+    timeline_messages,
+    waiting_approvals,
+)
+from bot.slack.views.status import status_blocks
 from bot.store.audit import AuditLog, parse_filter
 from bot.store.items import Command, Question, message_id
 from bot.store.ledger import Ledger
@@ -21,16 +31,30 @@ from bot.work.clock import now
 from bot.work.opener import Opener
 from bot.work.saving import Saving
 from bot.work.schedules import Scheduler
+from bot.work.status import check_systems
 from bot.work.turn import request_for
 
 AUDIT_ENTRIES_SHOWN = 20
-SUBCOMMANDS = ("help", "agents", "questions", "rename", "schedule", "schedules", "approvals", "audit")
+SUBCOMMANDS = (
+    "help",
+    "status",
+    "timeline",
+    "agents",
+    "questions",
+    "rename",
+    "schedule",
+    "schedules",
+    "approvals",
+    "audit",
+)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Commands:
     settings: Settings
     assistant: Assistant
+    fleet: Fleet
+    journal: Journal
     opener: Opener
     ledger: Ledger
     audit: AuditLog
@@ -52,7 +76,8 @@ class Commands:
             if isinstance(error, Refused):
                 await self.audit.record_act(command, "refused", f"{command.name} {command.text}: {error}")
             reply = notice(str(error))
-        await self.outbox.respond(command.response_url, reply)
+        for message in reply if isinstance(reply, list) else [reply]:
+            await self.outbox.respond(command.response_url, message)
 
     async def _open_thread(self, command: Command, orchestrator: OrchestratorName) -> None:
         def question_in(thread: str) -> Question:
@@ -72,16 +97,16 @@ class Commands:
         except SlackRefused as error:
             await self.outbox.respond(command.response_url, _cannot_post(command, error))
 
-    async def _reply(self, command: Command) -> Message:
+    async def _reply(self, command: Command) -> Message | list[Message]:
         word, *rest = command.text.split() or ["help"]
         match word.casefold():
-            case "help":
-                return self._help(command)
+            case "status":
+                return await self._status(command)
+            case "timeline":
+                return await self._timeline(command, " ".join(rest))
             case "agents":
                 experts = [expert for expert in self.assistant.shelf.library.experts if expert.active]
-                return agents_listing(
-                    experts, [(f"{each.title} specialist", each.specialist.focus) for each in SYSTEMS]
-                )
+                return agents_listing(experts, SPECIALISTS)
             case "questions":
                 return await self.saving.listing(command)
             case "rename":
@@ -95,12 +120,22 @@ class Commands:
             case "audit":
                 return await self._audit(command, rest)
         hint = did_you_mean(word.casefold(), SUBCOMMANDS)
-        return self._help(command, f"There is no {command.name} {clip(word, 40)}. {hint}")
+        mistake = f"There is no {command.name} {clip(word, 40)}. {hint}"
+        return self._help(command, "" if word.casefold() == "help" else mistake)
 
     def _help(self, command: Command, lead: str = "") -> Message:
         data = self.assistant.suggest(request_for(command, "", "sql", "", self.settings))
         ops = self.assistant.suggest(request_for(command, "", "ops", "", self.settings))
         return help_message(data, ops, has_model=self.assistant.has_model, lead=lead)
+
+    async def _status(self, command: Command) -> Message:
+        systems = await check_systems(self.fleet, self.settings.access(command.channel))
+        shown = status_blocks(systems, has_model=self.assistant.has_model)
+        return notice("Status, checked just now.", *shown)
+
+    async def _timeline(self, command: Command, words: str) -> list[Message]:
+        access = self.settings.access(command.channel)
+        return timeline_messages(await timeline_of(self.journal, access, command.channel, "", words))
 
     async def _approvals(self, command: Command) -> Message:
         """An operator sees all that wait. Anyone else sees their own, and this channel's."""

@@ -8,9 +8,10 @@ from redis.exceptions import RedisError
 from agents.turn import report
 from bot.slack.outbox import Outbox, SlackDown, SlackRefused
 from bot.slack.views.answer import answer
-from bot.store.items import Command, Frame, Press, Question
+from bot.store.items import ALERT_LANES, Command, Frame, Press, Question
 from bot.store.queue import Queue
 from bot.store.schedules import SCHEDULE_LANES
+from bot.work.alerts.threads import AlertThreads
 from bot.work.buttons import Buttons
 from bot.work.commands import Commands
 from bot.work.opener import Opener
@@ -27,6 +28,7 @@ class Conversations:
     commands: Commands
     buttons: Buttons
     scheduler: Scheduler
+    alerts: AlertThreads
     opener: Opener
     outbox: Outbox
 
@@ -34,6 +36,9 @@ class Conversations:
         """An item stays in its lane while Slack or Redis is down. Any other error must not block the next."""
         if lane.startswith(SCHEDULE_LANES):
             await self.scheduler.fire(lane)
+            return
+        if lane.startswith(ALERT_LANES):
+            await self.alerts.drain(lane)
             return
         while isinstance(item := await self.queue.first(lane), Question | Command | Press | Frame):
             if isinstance(item, Question) and item.held:

@@ -7,7 +7,7 @@ import re
 import unicodedata
 from itertools import accumulate
 
-from snowballstemmer.english_stemmer import EnglishStemmer
+from snowballstemmer.english_stemmer import EnglishStemmer  # type: ignore[import-untyped]
 
 LONGEST_WORD = 60
 

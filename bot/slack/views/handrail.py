@@ -4,9 +4,24 @@ from collections.abc import Collection, Sequence
 
 from agents.analytics.experts import Expert
 from agents.analytics.questions import SavedQuestion
+from agents.ops.system import Specialist
 from agents.updates import Choice
 from bot.approval import Approval
-from bot.slack.blocks import Json, Message, button, channel, context, notice, person, rich, run, section, span
+from bot.slack.blocks import (
+    Json,
+    Message,
+    button,
+    channel,
+    context,
+    notice,
+    pack,
+    person,
+    rich,
+    run,
+    section,
+    span,
+    verbatim,
+)
 from bot.slack.text import Markup, channel_link, joined, local_time, markup, mention, one_line
 from bot.slack.views.answer import choice_buttons
 from bot.store.audit import Entry
@@ -14,6 +29,24 @@ from bot.store.items import is_dm
 
 APPROVALS_SHOWN = 20
 QUESTIONS_SHOWN = 45
+REPLIES_TO_A_COMMAND = 5  # Slack takes no more
+
+_SYSTEMS = Markup(
+    "*Systems* · Kubernetes, Kafka, Prometheus and Alertmanager, Docker, Elasticsearch and OpenSearch\n"
+    "`/ops` with a question, or with `pods`, `logs NAME`, `history NAME`, `lag`, `alerts` or `containers`"
+)
+_OTHER_TOPICS = (
+    Markup(
+        "*Changes* · `/ops restart NS/NAME`, `/ops scale NS/NAME N`, `/ops rollback NS/NAME`\n"
+        "Each shows a preview, and waits for an operator to approve it."
+    ),
+    Markup(
+        "*Incidents* · `/triage` checks every system and proposes a fix. `/handrail status` only checks. "
+        "`/handrail timeline` is for the post-mortem."
+    ),
+    Markup("*Journal* · `/ops note TEXT`, `/ops journal WORDS`, `/ops runbook WORDS`"),
+    Markup("*More* · `/handrail` with `agents`, `questions`, `schedules`, `approvals` or `audit`"),
+)
 
 
 def help_message(
@@ -21,25 +54,16 @@ def help_message(
 ) -> Message:
     shown = [section(Markup("*Data* · `/data QUESTION`, or `/sql` with a question or a `SELECT`"))]
     shown += [choice_buttons(data)] if data else [context("No saved question can be reached from here.")]
-    shown.append(section(Markup("*Systems* · `/ops QUESTION`, `/ops logs NAME`, `/ops history NAME`")))
+    shown.append(section(_SYSTEMS))
     shown += [choice_buttons(ops)] if ops else [context("No system can be reached from here.")]
-    changes = "*Changes* · `/ops restart NS/NAME`, `/ops scale NS/NAME N`, `/ops rollback NS/NAME`"
-    shown.append(
-        section(Markup(f"{changes}\nEach shows a preview, and waits for an operator to approve it."))
-    )
-    shown.append(
-        section(
-            Markup("*More* · `/handrail` with `agents`, `questions`, `schedules`, `approvals` or `audit`")
-        )
-    )
+    shown += [section(topic) for topic in _OTHER_TOPICS]
     if not has_model:
         shown.append(context("No model is set, so free-form questions are off. All of the rest works."))
     intro = "Use a command, mention me or send me a DM, then reply in the thread. The buttons below run."
     return notice(f"{lead} {intro}".strip(), *shown)
 
 
-def agents_listing(experts: Sequence[Expert], specialists: Sequence[tuple[str, str]]) -> Message:
-    """`specialists` are titles, each with its focus."""
+def agents_listing(experts: Sequence[Expert], specialists: Sequence[Specialist]) -> Message:
     lines = [
         run(
             "section",
@@ -50,9 +74,20 @@ def agents_listing(experts: Sequence[Expert], specialists: Sequence[tuple[str, s
         )
         for expert in experts
     ]
-    lines += [run("section", span(title, "bold"), span(f" {focus}")) for title, focus in specialists]
+    lines += [
+        run("section", span(f"{each.title} specialist", "bold"), span(f" {each.focus} ({each.agent})"))
+        for each in specialists
+    ]
     how = "Start a question with an expert's key to choose it." if experts else "No data expert is declared."
     return notice("These agents answer here.", rich(*lines), context(how))
+
+
+def timeline_messages(text: str) -> list[Message]:
+    messages = pack(Markup("Timeline"), [[block] for block in verbatim(text)])
+    if len(messages) <= REPLIES_TO_A_COMMAND:
+        return messages
+    rest = notice("The rest does not fit here. Reply `timeline` in the incident's thread for all of it.")
+    return [*messages[: REPLIES_TO_A_COMMAND - 1], rest]
 
 
 def saved_questions(questions: Sequence[SavedQuestion], deletable: Collection[str]) -> Message:

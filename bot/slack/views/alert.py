@@ -1,0 +1,76 @@
+"""An alert group's thread: its first message, which is kept current, and the little that is said under it."""
+
+from dataclasses import replace
+
+from agents.ops.shown import counted, length_of
+from agents.updates import Choice
+from bot.settings.schema import Alerts
+from bot.slack.blocks import Block, Message, context, notice, rich, run, span
+from bot.slack.text import Markup, clip, escape, joined, local_time, markup
+from bot.slack.views.answer import choice_buttons
+from bot.store.alerts import Episode
+from bot.store.pacing import Rank
+
+ALERTS_SHOWN = 5
+DETAILS_SHOWN = 5
+
+
+def root(episode: Episode) -> Message:
+    news, state = episode.latest, "✓ Cleared" if episode.cleared_at else "✗ Firing"
+    service = f" on {news.service}" if news.service else ""
+    lines = [run("section", span(f"{state} · {news.name}{service}", "bold"))]
+    lines += [run("section", span(news.summary))] if news.summary else []
+    if listed := _listed(episode):
+        lines.append(run("preformatted", span("\n".join(listed))))
+    details = [context("\n".join(news.details[:DETAILS_SHOWN]))] if news.details else []
+    shown = [rich(*lines), *details, context(_tally(episode))]
+    return _giving_way(Message(escape(clip(f"{state} · {news.headline}", 300)), shown))
+
+
+def _listed(episode: Episode) -> list[str]:
+    shown = sorted(alert.text for alert in episode.firing if alert.text)[:ALERTS_SHOWN]
+    more = len(episode.firing) + episode.unlisted - len(shown)
+    return [*shown, f"and {more:,} more"] if shown and more else shown
+
+
+def _tally(episode: Episode) -> Markup:
+    if episode.cleared_at:
+        lasted = length_of(episode.cleared_at - episode.since)
+        state = markup("Cleared at {} after {}", local_time(episode.cleared_at), lasted)
+    else:
+        firing = counted(len(episode.firing) + episode.unlisted, "alert")
+        state = markup("{} firing since {}", firing, local_time(episode.since))
+    return joined(
+        " · ",
+        state,
+        f"{episode.added:,} added" if episode.added else "",
+        f"{episode.gone:,} gone" if episode.gone else "",
+        f"came back {counted(episode.flaps, 'time')}" if episode.flaps else "",
+        counted(episode.notifications, "notification") if episode.notifications > 1 else "",
+    )
+
+
+def cleared(episode: Episode) -> Message:
+    return _giving_way(
+        notice(f"✓ {episode.latest.name} has cleared: Alertmanager says that it no longer fires.")
+    )
+
+
+def again(episode: Episode, *, last_word: bool) -> Message:
+    quiet = " It is flapping, so from now on only the first message shows its state." if last_word else ""
+    return _giving_way(notice(f"✗ {episode.latest.name} is firing again.{quiet}", _triage_button(episode)))
+
+
+def no_triage(episode: Episode, rules: Alerts) -> Message:
+    spent = f"{counted(rules.triage_limit, 'triage')} here in {length_of(rules.triage_window)}"
+    why = f"alerts may start only {spent}" if episode.latest.wants_triage else "it is off for this alert"
+    return _giving_way(notice(f"Triage was not started: {why}.", _triage_button(episode)))
+
+
+def _triage_button(episode: Episode) -> Block:
+    return choice_buttons([Choice(label="Triage", orchestrator="triage", text=episode.latest.headline)])
+
+
+def _giving_way(message: Message) -> Message:
+    """In a storm, people's answers and cards go first."""
+    return replace(message, rank=Rank.ROUTINE)

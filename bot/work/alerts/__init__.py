@@ -1,0 +1,1 @@
+"""From Alertmanager's webhook to one thread for each alert group."""

@@ -1,0 +1,102 @@
+"""What a notification means for its group, as pure functions.
+
+Notifications come twice, late and out of order, and carry no time of their own. Their alerts do.
+"""
+
+from datetime import datetime, timedelta
+
+from bot.store.alerts import Episode, Heard
+from bot.store.items import Alert, Notification
+
+# An alert can truly come back with its old start, after Prometheus has lost touch with Alertmanager.
+# So word that it fires is taken for a straggler only this soon after word that it ended.
+STRAGGLING = timedelta(minutes=2)
+ALERTS_REMEMBERED = 500
+
+
+def fold(earlier: Episode | None, news: Notification, reopen_within: timedelta) -> Episode | None:
+    """The episode after this notification, which may be a new one. None if it only says what is past."""
+    if earlier and _is_past(earlier, news):
+        return None
+    if earlier is None or (news.firing and _is_over(earlier, news, reopen_within)):
+        began = min(alert.starts_at for alert in news.alerts)
+        earlier = Episode(id=news.id, latest=news, since=_plausible(began, news))
+    alerts = _merged(earlier, news)
+    before, after = ({a.id for a in each if a.ends_at is None} for each in (earlier.alerts, alerts))
+    listed = sum(alert.ends_at is None for alert in news.alerts)
+    unlisted = max(listed + news.unlisted - len(after), 0) if news.firing and news.unlisted else 0
+    is_firing = bool(after or unlisted)
+    return earlier.model_copy(
+        update={
+            "latest": news.model_copy(update={"alerts": ()}),
+            "alerts": alerts,
+            "unlisted": unlisted,
+            "notifications": earlier.notifications + 1,
+            "added": earlier.added + (len(after - before) if before else 0),
+            "gone": earlier.gone + (len(before - after) if is_firing else 0),
+            "flaps": earlier.flaps + (is_firing and earlier.cleared_at is not None),
+            "cleared_at": None if is_firing else earlier.cleared_at or _plausible(_last_end(news), news),
+        }
+    )
+
+
+def _is_past(episode: Episode, news: Notification) -> bool:
+    known = {alert.id: alert for alert in episode.alerts}
+    if not news.firing:
+        return episode.cleared_at is not None and all(_is_known(known.get(a.id), a) for a in news.alerts)
+    return episode.cleared_at is not None and all(
+        alert.ends_at or _is_straggler(known.get(alert.id), alert, news) for alert in news.alerts
+    )
+
+
+def _is_known(known: Heard | None, alert: Alert) -> bool:
+    return known is not None and alert.starts_at <= known.starts_at
+
+
+def _is_straggler(known: Heard | None, alert: Alert, news: Notification) -> bool:
+    if known is None:
+        return False
+    if alert.ends_at:
+        return alert.starts_at < known.starts_at and alert.ends_at <= known.starts_at
+    if known.ends_at:
+        same_run = alert.starts_at <= known.starts_at or alert.starts_at < known.ends_at
+        return same_run and news.received_at - known.at < STRAGGLING
+    return False
+
+
+def _is_over(episode: Episode, news: Notification, reopen_within: timedelta) -> bool:
+    if episode.cleared_at and not episode.thread:
+        return True
+    # With `send_resolved` off nothing ever clears, so the alerts' own starts must tell.
+    began = min((alert.starts_at for alert in news.alerts if not alert.ends_at), default=episode.since)
+    quiet_since = episode.cleared_at or episode.latest.received_at
+    waited = news.received_at - episode.latest.received_at if episode.cleared_at else timedelta(0)
+    return max(began - quiet_since, waited) > reopen_within
+
+
+def _merged(episode: Episode, news: Notification) -> tuple[Heard, ...]:
+    alerts = {alert.id: alert for alert in episode.alerts}
+    listed = {alert.id for alert in news.alerts}
+    for absent in (alert for alert in episode.firing if alert.id not in listed):
+        if not news.firing and absent.starts_at < _last_end(news):
+            alerts[absent.id] = absent.model_copy(update={"ends_at": _last_end(news), "at": news.received_at})
+        elif not news.unlisted and news.received_at - absent.at >= STRAGGLING:
+            del alerts[absent.id]  # silenced, inhibited, or ended with `send_resolved` off
+    for alert in news.alerts:
+        known = alerts.get(alert.id)
+        ended_before = known and known.ends_at and alert.ends_at and _is_known(known, alert)
+        if not ended_before and not _is_straggler(known, alert, news):
+            # A straggler may fire with an older start, which must not let its own end count.
+            starts_at = max(alert.starts_at, known.starts_at) if known else alert.starts_at
+            alerts[alert.id] = Heard(**alert.model_dump() | {"starts_at": starts_at}, at=news.received_at)
+    newest_first = sorted(alerts.values(), key=lambda a: (a.ends_at is None, a.at), reverse=True)
+    return tuple(newest_first[:ALERTS_REMEMBERED])
+
+
+def _last_end(news: Notification) -> datetime:
+    return max((alert.ends_at for alert in news.alerts if alert.ends_at), default=news.received_at)
+
+
+def _plausible(moment: datetime, news: Notification) -> datetime:
+    """Go writes a time that was never set as the year 1."""
+    return moment if moment.year >= 2000 and moment <= news.received_at else news.received_at

@@ -1,0 +1,109 @@
+"""Reads the body of Alertmanager's webhook. Its labels and annotations are anyone's text."""
+
+import hashlib
+import json
+import uuid
+from collections.abc import Mapping
+from datetime import datetime
+from typing import Annotated, Literal
+
+from pydantic import AwareDatetime, BaseModel, BeforeValidator, Field, ValidationError
+from pydantic.alias_generators import to_camel
+
+from agents.errors import Mistake
+from agents.ops.shown import shortened
+from agents.redaction import redact_value
+from bot.settings.schema import Alerts
+from bot.slack.text import one_line
+from bot.store.items import Alert, Notification
+
+ALERTS_KEPT = 200
+LABELS_KEPT = 12
+_SERVICE_LABELS = ("service", "app", "deployment", "container", "job")
+
+Labels = Annotated[dict[str, str], BeforeValidator(lambda given: {} if given is None else given)]
+
+
+class _Wire(BaseModel, alias_generator=to_camel):
+    """Unknown fields are ignored, since each release of Alertmanager may add some."""
+
+    status: Literal["firing", "resolved"]
+
+
+class _Alert(_Wire):
+    labels: Labels
+    annotations: Labels = {}
+    starts_at: AwareDatetime
+    ends_at: AwareDatetime | None = None
+
+
+class _Group(_Wire):
+    group_key: str = Field(min_length=1)
+    receiver: str
+    alerts: list[_Alert] = Field(min_length=1, fail_fast=True)
+    truncated_alerts: int = Field(default=0, ge=0)
+    group_labels: Labels = {}
+    common_labels: Labels = {}
+    common_annotations: Labels = {}
+
+
+def read_notification(body: bytes, settings: Alerts, now: datetime) -> Notification:
+    group = _parse(body)
+    labels = group.common_labels | group.group_labels
+    firing_first = sorted(group.alerts, key=lambda alert: alert.status != "firing")
+    kept, rest = firing_first[:ALERTS_KEPT], firing_first[ALERTS_KEPT:]
+    annotations = kept[0].annotations | group.common_annotations
+    names = dict.fromkeys(alert.labels.get("alertname", "") for alert in kept)
+    summary = next((key for key in ("summary", "message", "description") if annotations.get(key)), "")
+    details = [_pairs(labels, {"alertname": labels.get("alertname", "")})] + [
+        f"{_text(key, 40)}: {_text(value, 400, key)}"
+        for key, value in list(group.common_annotations.items())[:LABELS_KEPT]
+        if key != summary
+    ]
+    channel, wants_triage = settings.route(labels)
+    return Notification(
+        id=f"alert-{uuid.uuid4().hex}",
+        user="",
+        channel=channel,
+        received_at=now,
+        group=_digest([group.receiver, group.group_key]),
+        firing=group.status == "firing",
+        name=_text(", ".join(filter(None, names)), 120) or "Alert",
+        service=_text(next((labels[key] for key in _SERVICE_LABELS if labels.get(key)), ""), 80),
+        summary=_text(annotations.get(summary, ""), 300),
+        details=tuple(filter(None, details)),
+        alerts=tuple(_alert(each, labels, now) for each in kept),
+        unlisted=group.truncated_alerts + sum(alert.status == "firing" for alert in rest),
+        wants_triage=wants_triage,
+    )
+
+
+def _parse(body: bytes) -> _Group:
+    try:
+        return _Group.model_validate_json(body)
+    except ValidationError as error:
+        problems = (f"{'.'.join(map(str, e['loc'])) or 'the body'}: {e['msg']}" for e in error.errors()[:3])
+        cause = one_line("; ".join(problems), 500)
+        raise Mistake(f"{cause}. Send the JSON of an Alertmanager webhook, version 4.") from None
+
+
+def _alert(alert: _Alert, common: Mapping[str, str], now: datetime) -> Alert:
+    return Alert(
+        id=_digest(sorted(alert.labels.items())),
+        text=_pairs(alert.labels, common),
+        starts_at=alert.starts_at,
+        ends_at=None if alert.status == "firing" else max(alert.ends_at or now, alert.starts_at),
+    )
+
+
+def _pairs(labels: Mapping[str, str], known: Mapping[str, str]) -> str:
+    own = [(key, value) for key, value in labels.items() if known.get(key) != value][:LABELS_KEPT]
+    return one_line(" ".join(f"{_text(key, 40)}={_text(value, 80, key)}" for key, value in own), 300)
+
+
+def _text(value: str, limit: int, name: str = "") -> str:
+    return one_line(str(redact_value(shortened(value, 2 * limit), name)), limit)
+
+
+def _digest(content: object) -> str:
+    return hashlib.sha256(json.dumps(content).encode()).hexdigest()[:24]

@@ -1,0 +1,132 @@
+"""Puts the two kinds of work together from their parts, for `bot.app`."""
+
+from prometheus_client import CollectorRegistry, Histogram
+from redis.asyncio import Redis
+from slack_sdk.web.async_client import AsyncWebClient
+
+from agents.assistant import Assistant
+from agents.ops.fleet import Fleet
+from bot.settings.schema import Settings
+from bot.slack.connection import Identity
+from bot.slack.outbox import Outbox
+from bot.slack.roles import RoleCheck
+from bot.store.items import Submit
+from bot.store.whole import Store
+from bot.work.alerts.threads import AlertThreads
+from bot.work.approvals import Approvals
+from bot.work.buttons import Buttons
+from bot.work.cards import Cards
+from bot.work.click import Clicks
+from bot.work.clock import Clock
+from bot.work.commands import Commands
+from bot.work.conversations import Conversations
+from bot.work.delivery import Delivery
+from bot.work.executor import Executor
+from bot.work.export import Exporter
+from bot.work.opener import Opener
+from bot.work.saving import Saving
+from bot.work.schedules import Scheduler
+from bot.work.turn import Turns
+
+
+def approval_work(
+    settings: Settings,
+    redis: Redis,
+    fleet: Fleet,
+    outbox: Outbox,
+    roles: RoleCheck,
+    submit: Submit,
+    clock: Clock,
+) -> Approvals:
+    store = Store(redis, settings.sessions.expires_after)
+    ledger = store.ledger
+    return Approvals(
+        settings=settings,
+        queue=store.queue,
+        ledger=ledger,
+        clicks=Clicks(
+            settings=settings, ledger=ledger, audit=store.audit, roles=roles, outbox=outbox, submit=submit
+        ),
+        executor=Executor(settings=settings, fleet=fleet, ledger=ledger, clock=clock),
+        cards=Cards(
+            settings=settings,
+            ledger=ledger,
+            sessions=store.sessions,
+            journal=store.journal,
+            outbox=outbox,
+            submit=submit,
+        ),
+        clock=clock,
+    )
+
+
+def conversation_work(
+    settings: Settings,
+    store: Store,
+    assistant: Assistant,
+    *,
+    fleet: Fleet,
+    client: AsyncWebClient,
+    me: Identity,
+    outbox: Outbox,
+    roles: RoleCheck,
+    cards: Cards,
+    submit: Submit,
+    metrics: CollectorRegistry,
+) -> Conversations:
+    shelf, opener = assistant.shelf, Opener(threads=store.threads, outbox=outbox, submit=submit)
+    saving = Saving(settings=settings, shelf=shelf, saved=store.questions, roles=roles, audit=store.audit)
+    exporter = Exporter(settings=settings, shelf=shelf, audit=store.audit, outbox=outbox)
+    scheduler = Scheduler(
+        settings=settings,
+        shelf=shelf,
+        schedules=store.schedules,
+        roles=roles,
+        client=client,
+        outbox=outbox,
+        opener=opener,
+    )
+    turns = Turns(
+        settings=settings,
+        assistant=assistant,
+        queue=store.queue,
+        threads=store.threads,
+        sessions=store.sessions,
+        ledger=store.ledger,
+        outbox=outbox,
+        submit=submit,
+        delivery=Delivery(results=store.results, ledger=store.ledger, cards=cards, outbox=outbox),
+        seconds=Histogram("handrail_turn_seconds", "From a question to its answer.", registry=metrics),
+    )
+    commands = Commands(
+        settings=settings,
+        assistant=assistant,
+        fleet=fleet,
+        journal=store.journal,
+        opener=opener,
+        ledger=store.ledger,
+        audit=store.audit,
+        roles=roles,
+        saving=saving,
+        scheduler=scheduler,
+        outbox=outbox,
+        workspace_url=me.workspace_url,
+    )
+    buttons = Buttons(
+        results=store.results,
+        audit=store.audit,
+        exporter=exporter,
+        saving=saving,
+        scheduler=scheduler,
+        outbox=outbox,
+    )
+    return Conversations(
+        queue=store.queue,
+        turns=turns,
+        commands=commands,
+        buttons=buttons,
+        alerts=AlertThreads(settings=settings, store=store, outbox=outbox, submit=submit),
+        opener=opener,
+        scheduler=scheduler,
+        outbox=outbox,
+    )
