@@ -24,9 +24,9 @@ def shortcut(text: str) -> Call | None:
         arguments: dict[str, JsonValue] = {"alert": match["name"], "duration": span_of(match)}
         narrowed = {"matchers": re.findall(_MATCHER, match["matchers"]), "comment": match["comment"]}
         return Call(tool="silence", arguments=arguments | {k: v for k, v in narrowed.items() if v})
-    if match := re.fullmatch(_END, message, re.IGNORECASE):
-        if _names_an_alert(match["name"]) or re.fullmatch(_ID, match["name"]):
-            return Call(tool="end_silence", arguments={"silence": match["name"]})
+    match = re.fullmatch(_END, message, re.IGNORECASE)
+    if match and (_names_an_alert(match["name"]) or re.fullmatch(_ID, match["name"])):
+        return Call(tool="end_silence", arguments={"silence": match["name"]})
     return listed("silences", "(?:active )?silences", text) or alerts_shortcut("alertmanager_alerts", text)
 
 
