@@ -1,7 +1,7 @@
 """One driver for the simulated cluster and the real API server, and the fixtures that hand it out.
 
-In both, an image with `crash` in its name goes to CrashLoopBackOff, one with `unpullable` to
-ImagePullBackOff, and one with `stuck` never starts.
+In both, a word in an image's name decides its pods' fate: `crash`, `oom`, `unpullable`, `misconfigured`,
+`stuck` (never starts), `unschedulable`, `unready`, `cutoff` (from its database) or `flapping`.
 """
 
 import asyncio
@@ -14,7 +14,7 @@ import pytest
 
 from agents.ops.systems.kubernetes import RBAC_RULES
 from bot.demo.shop.kubernetes import SimulatedCluster
-from bot.demo.shop.kubernetes.kubelet import fate
+from bot.demo.shop.kubernetes.fates import fate
 from bot.demo.shop.kubernetes.scene import binding, deployment
 from bot.demo.shop.kubernetes.server import ADMIN, HANDRAIL
 from bot.demo.shop.kubernetes.store import KINDS
@@ -116,14 +116,14 @@ class Driver:
         condition = {"type": f"Touched{secrets.token_hex(4)}", "status": "True"}
         await self.patch("deployments", f"{name}/status", {"/status/conditions/-": condition})
 
-    async def forbid(self, resource, verb="list"):
-        """Takes one permission out of Handrail's Role."""
+    async def forbid(self, resource, verb="list", also=()):
+        """Takes one permission out of Handrail's Role, and the same one for the resources in `also`."""
         rules = [
             {"apiGroups": rule["apiGroups"], "resources": [each], "verbs": [allowed]}
             for rule in RBAC_RULES
             for each in rule["resources"]
             for allowed in rule["verbs"]
-            if (each, allowed) != (resource, verb)
+            if allowed != verb or each not in (resource, *also)
         ]
         await self.patch("roles", HANDRAIL, {"/rules": rules})
         if verb == "list":
@@ -198,7 +198,9 @@ class Driver:
 
     def _path(self, resource, name=""):
         version = KINDS.get(resource, ["v1"])[0]
-        scope = "" if resource.startswith(("cluster", "namespaces")) else f"/namespaces/{self.namespace}"
+        scope = (
+            "" if resource.startswith(("cluster", "namespaces", "nodes")) else f"/namespaces/{self.namespace}"
+        )
         return f"/{'api' if version == 'v1' else 'apis'}/{version}{scope}/{resource}/{name}".rstrip("/")
 
     async def _request(self, method, path, **options):
@@ -231,12 +233,13 @@ class Driver:
         if spec.get("paused"):
             return True
         images = [container["image"] for container in spec["template"]["spec"]["containers"]]
-        if not spec["replicas"] or not any(map(fate, images)):
+        if not spec["replicas"] or all(fate(image) in ("", "flapping") for image in images):
             counts = ("replicas", "updatedReplicas", "availableReplicas")
             return all(status.get(count, 0) == spec["replicas"] for count in counts)
         pods = await self.items("pods", name)
-        running = [[each["image"] for each in pod["status"].get("containerStatuses", [])] for pod in pods]
-        return images in running and all(running) and status.get("replicas") == len(pods) >= spec["replicas"]
+        running = [[each["image"] for each in pod["spec"]["containers"]] for pod in pods]
+        judged = all(pod["status"].get("conditions") for pod in pods)
+        return images in running and judged and status.get("replicas") == len(pods) >= spec["replicas"]
 
 
 def _digest(patch):

@@ -12,7 +12,7 @@ from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
 from bot.demo.shop.kubernetes import write_kubeconfig
-from bot.demo.shop.kubernetes.kubelet import pod_status
+from bot.demo.shop.kubernetes.fates import pod_status
 from bot.demo.shop.kubernetes.server import ADMIN, HANDRAIL
 from tests.programs import free_port, need, running
 

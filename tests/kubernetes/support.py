@@ -1,5 +1,7 @@
 from agents.ops.systems.kubernetes import KUBERNETES
 from agents.plans import Plan
+from bot.demo.shop.kubernetes.fates import fate
+from bot.demo.shop.kubernetes.scene import deployment
 from tests.clusters import eventually
 
 
@@ -42,3 +44,24 @@ def just_before_the_patch(k8s, act):
             await waiting.pop()()
 
     k8s.api.http.event_hooks["request"].append(hook)
+
+
+async def pod_set(cluster, resource, name, *, wanted, images):
+    """A StatefulSet or a DaemonSet with a pod for each image. No controller runs for these."""
+    spec = deployment(name, images[0], wanted, {}, {})["spec"]
+    ready = sum(not fate(image) for image in images)
+    status = {"replicas": len(images), "readyReplicas": ready}
+    if resource == "daemonsets":
+        status = {"desiredNumberScheduled": spec.pop("replicas"), "numberReady": ready}
+    made = await cluster.create(resource, {"metadata": {"name": name}, "spec": spec})
+    await cluster.patch(resource, f"{name}/status", {"/status": status | {"observedGeneration": 1}})
+    owner = {"apiVersion": "apps/v1", "kind": made["kind"], "name": name, "uid": made["metadata"]["uid"]}
+    for number, image in enumerate(images):
+        pod = deployment(name, image, 1, {}, {})["spec"]["template"]
+        pod["metadata"] |= {"name": f"{name}-{number}", "ownerReferences": [owner | {"controller": True}]}
+        await cluster.create("pods", pod)
+
+    async def started():
+        return all(pod["status"].get("conditions") for pod in await cluster.items("pods", name))
+
+    await eventually(started)

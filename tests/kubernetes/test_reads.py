@@ -1,8 +1,10 @@
 import pytest
 
 from agents.errors import Mistake, Refused
-from agents.ops.systems.kubernetes import api, reads
-from agents.ops.systems.kubernetes.reads import deployments, events, history, logs, pods
+from agents.ops import shown
+from agents.ops.systems.kubernetes import api
+from agents.ops.systems.kubernetes.logs import logs
+from agents.ops.systems.kubernetes.reads import deployments, events, history, pods
 from tests.kubernetes.support import column
 
 
@@ -26,7 +28,7 @@ async def test_the_worst_comes_first(cluster, k8s):
 
 async def test_a_long_list_is_paged_and_cut_with_its_exact_total(cluster, k8s, monkeypatch):
     monkeypatch.setattr(api, "PAGE_SIZE", 2)
-    monkeypatch.setattr(reads, "MAX_ROWS", 3)
+    monkeypatch.setattr(shown, "MAX_ROWS", 3)
     await cluster.deploy("api", "api:1", replicas=6)
     await cluster.deploy("web", "web:crash", replicas=1)
     listed = await pods(k8s)
@@ -116,7 +118,7 @@ async def test_a_log_is_cut_to_its_newest_whole_lines(simulation, simulated_clus
     read = await logs(k8s, "web", lines=10**9)
     kept = read.shown.text.splitlines()
     assert kept == written[-len(kept) :]
-    assert len(read.shown.text.encode()) <= reads.MAX_LOG_BYTES
+    assert len(read.shown.text.encode()) <= shown.MAX_LOG_BYTES
     assert f"{500 - len(kept)} older left out" in read.summary
 
     written[:] = [f"{'x' * 975} postgres://app:hunter2hunter2@db"]

@@ -5,8 +5,11 @@ import pytest
 
 from agents.ops.systems.kubernetes import KUBERNETES
 from agents.ops.systems.kubernetes.changes import restart, rollback
-from agents.ops.systems.kubernetes.reads import deployments, events, history, logs, pods
+from agents.ops.systems.kubernetes.check import check
+from agents.ops.systems.kubernetes.logs import logs
+from agents.ops.systems.kubernetes.reads import deployments, events, history, pods
 from bot.demo.shop import Shop
+from bot.demo.shop.kubernetes.scene import break_checkout, checkout_is_up
 from tests.kubernetes.support import call, carry_out, column, shown
 
 
@@ -61,3 +64,35 @@ async def test_only_the_holder_of_the_private_kubeconfig_is_served(shop):
 @pytest.mark.parametrize("example", KUBERNETES.examples)
 async def test_the_examples_run(k8s, example):
     assert (await call(k8s, KUBERNETES.shortcut(example))).shown.rows
+
+
+async def mend(shop, k8s):
+    """Follows the check's fixes until it has none, and gives the images that they led to."""
+    tried = []
+    while fixes := (await check(k8s))[0].fixes:
+        assert not checkout_is_up(shop.cluster)
+        plan = await call(k8s, fixes[0].call)
+        tried.append(shown(plan)["image"][1])
+        await k8s.apply(plan)
+        shop.cluster.settle()
+    assert checkout_is_up(shop.cluster)
+    assert [finding.level for finding in await check(k8s)] == ["ok"]
+    return tried
+
+
+async def test_the_check_explains_the_opening_scene_and_one_rollback_ends_it(shop, k8s):
+    [finding] = await check(k8s)
+    assert finding.summary == "checkout: 0 of 3 ready, CrashLoopBackOff (Error, exit code 1)"
+    assert finding.changed == "checkout went to revision 7 (checkout:2.4.1, New payments client) 12 min ago"
+    assert "KeyError: 'PAYMENTS_ENDPOINT'" in finding.evidence[1]
+    assert await mend(shop, k8s) == ["checkout:2.4.0"]
+
+
+@pytest.mark.parametrize("rolled_back", [False, True])
+async def test_the_incident_takes_two_rollbacks_each_time_it_is_played(shop, k8s, rolled_back):
+    if rolled_back:
+        await mend(shop, k8s)
+    for _ in range(2):
+        break_checkout(shop.cluster)
+        assert "TypeError" in (await check(k8s))[0].evidence[1]
+        assert await mend(shop, k8s) == ["checkout:2.4.1", "checkout:2.4.0"]

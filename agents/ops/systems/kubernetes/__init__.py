@@ -1,10 +1,11 @@
-"""Kubernetes: reads Deployments and their pods, and plans restarts, resizes and rollbacks."""
+"""Kubernetes: reads workloads, pods and nodes, and plans a Deployment's restart, resize or rollback."""
 
 from agents.ops.system import Specialist, System
 from agents.ops.systems.kubernetes.changes import restart, rollback, scale
 from agents.ops.systems.kubernetes.check import check
 from agents.ops.systems.kubernetes.cluster import Cluster
-from agents.ops.systems.kubernetes.reads import deployments, events, history, logs, pods
+from agents.ops.systems.kubernetes.logs import logs
+from agents.ops.systems.kubernetes.reads import deployments, events, history, nodes, pods, workloads
 from agents.ops.systems.kubernetes.settings import KubernetesSettings
 from agents.ops.systems.kubernetes.shortcuts import shortcut
 
@@ -14,8 +15,13 @@ RBAC_RULES = (
     {"apiGroups": [""], "resources": ["pods", "events"], "verbs": ["list"]},
     {"apiGroups": [""], "resources": ["pods/log"], "verbs": ["get"]},
     {"apiGroups": ["autoscaling"], "resources": ["horizontalpodautoscalers"], "verbs": ["list"]},
+    {"apiGroups": ["apps"], "resources": ["statefulsets", "daemonsets"], "verbs": ["list"]},
+    {"apiGroups": [""], "resources": ["nodes"], "verbs": ["list"]},
 )
-"""All that Handrail needs: as a Role in each allowed namespace, or as a ClusterRole when all are."""
+"""All that Handrail uses: as a Role in each allowed namespace, or as a ClusterRole when all are.
+
+It does without the last two. Only a ClusterRole can grant nodes.
+"""
 
 KUBERNETES = System(
     kinds=("kubernetes",),
@@ -23,18 +29,49 @@ KUBERNETES = System(
     specialist=Specialist(
         agent="k8s_health_agent",
         title="Kubernetes",
-        focus="Workloads, pods, events, logs and rollouts; restarting, scaling or rolling back a Deployment.",
+        focus="Workloads, pods, nodes, events, logs, rollouts; restart, scale or roll back a Deployment.",
         instructions=(
-            "You look after Kubernetes. When no Deployment is named, start with `deployments`. "
+            "You look after Kubernetes. When nothing is named, start with `workloads`. "
             "To explain a failure, read its pods, then its logs (with `previous` after a crash), "
             "and compare when it began with `history`. "
             "A failure that began with a new revision calls for a rollback: a restart runs the same image. "
             "Propose a change only when asked for a change or a fix."
         ),
+        names=("kubernetes", "k8s", "kube", "쿠버네티스", "쿠버"),
+        keywords=(
+            *("pods?", "deployments?", "namespaces?", "workloads?", "kubectl", "kubelets?", "helm", "hpa"),
+            *(
+                "(?:stateful|daemon|replica) ?sets?",
+                "config ?maps?",
+                "pvcs?",
+                "ingress(?:es)?",
+                "eks|gke|aks",
+            ),
+            *("crash[ -]?loop(?:s|ing|ed|backoff)?", "imagepullbackoff", "errimagepull", "oom[ -]?killed"),
+            *("createcontainer(?:config)?error", "containercreating", "unschedulable", "evicted", "notready"),
+            *("(?:readiness|liveness|startup) probes?", "(?:un)?cordon(?:ed)?", "taints?", "node ?pools?"),
+            *(
+                "roll ?outs?",
+                "roll(?:ed|ing)? ?backs?",
+                "rolling (?:update|restart)",
+                "scale (?:up|down|out)",
+            ),
+            "(?:how many|number of|[0-9]+) replicas",
+            *(
+                "파드",
+                "디플로이먼트",
+                "네임스페이스",
+                "스테이트풀셋",
+                "데몬셋",
+                "레플리카셋",
+                "롤백",
+                "롤아웃",
+            ),
+        ),
     ),
     settings=KubernetesSettings,
     connect=Cluster,
-    tools=(deployments, pods, events, logs, history, restart, scale, rollback),
+    tools=(workloads, deployments, pods, nodes, events, logs, history, restart, scale, rollback),
     check=check,
     remedies=(restart, scale, rollback),
     shortcut=shortcut,

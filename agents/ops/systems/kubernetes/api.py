@@ -1,23 +1,32 @@
 """Requests to the API server as raw JSON, and the one place where its errors become ours."""
 
 import asyncio
+import contextlib
 import json
-from typing import Any
+from collections.abc import AsyncIterator, Callable
+from typing import Any, TypeVar
 
 import httpx2
 from lightkube import ConfigError
 
-from agents.errors import HandrailError, Refused, Unavailable
+from agents.errors import HandrailError, Mistake, Refused, Unavailable
+from agents.ops.shown import LogTail
 from agents.redaction import redact
 
 Json = dict[str, Any]
+View = TypeVar("View")
 
 TIME_LIMIT = 10.0
+# Short of a read's usual limit, so that a long log is not taken for an outage.
+LOG_TIME_LIMIT = 8.0
 PAGE_SIZE = 250
 
 _GROUPS = {
     "deployments": "apis/apps/v1",
     "replicasets": "apis/apps/v1",
+    "statefulsets": "apis/apps/v1",
+    "daemonsets": "apis/apps/v1",
+    "nodes": "api/v1",
     "horizontalpodautoscalers": "apis/autoscaling/v2",
     "pods": "api/v1",
     "events": "api/v1",
@@ -37,6 +46,16 @@ class PatchDoesNotFit(Refused):
     """A `test` failed or a path is gone: the object is not the one that the patch was made for."""
 
 
+@contextlib.asynccontextmanager
+async def side_by_side() -> AsyncIterator[asyncio.TaskGroup]:
+    """The first failure stops the other tasks, and is raised as itself."""
+    try:
+        async with asyncio.TaskGroup() as group:
+            yield group
+    except ExceptionGroup as failures:
+        raise failures.exceptions[0] from None
+
+
 class Api:
     def __init__(self, http: httpx2.AsyncClient) -> None:
         self.http = http
@@ -48,20 +67,34 @@ class Api:
         except NotFound:
             return None
 
-    async def items(self, resource: str, namespace: str, *, labels: str = "", fields: str = "") -> list[Json]:
-        """Every page of a list. An empty namespace means all."""
+    async def items(
+        self, resource: str, view: Callable[[Json], View], namespace: str, labels: str, fields: str
+    ) -> list[View]:
+        """Every page of a list, of which only what `view` makes is kept. An empty namespace means all."""
         query = {"limit": str(PAGE_SIZE), "labelSelector": labels, "fieldSelector": fields}
-        found: list[Json] = []
+        found: list[View] = []
         while True:
             page = _object(await self._send("list", resource, namespace, query=query))
-            found += page.get("items") or []
+            for item in page.pop("items", None) or []:
+                item["metadata"].pop("managedFields", None)  # often half of an object
+                found.append(view(item))
             query["continue"] = page["metadata"].get("continue", "")
             if not query["continue"]:
                 return found
 
-    async def log(self, namespace: str, pod: str, query: dict[str, str]) -> str:
-        response = await self._send("get", "pods/log", namespace, pod, query=query)
-        return response.content.decode(errors="replace")
+    async def log(self, namespace: str, pod: str, query: dict[str, str], tail: LogTail) -> None:
+        path = _path("pods/log", namespace, pod)
+        async with self._reaching(), self.http.stream("GET", path, params=_set_only(query)) as response:
+            if not response.is_success:
+                await response.aread()
+                raise _translate(response, f"get pods/log in namespace {namespace}")
+            try:
+                async with asyncio.timeout(LOG_TIME_LIMIT):
+                    await tail.read(response.aiter_bytes())
+            except TimeoutError:
+                raise Mistake(
+                    f"The log of {pod} did not end within {LOG_TIME_LIMIT:g} s. Narrow it, as in `since 10m`."
+                ) from None
 
     async def patch(self, namespace: str, name: str, operations: list[Json], *, dry_run: bool) -> Json:
         """Sent once. `Refused` proves that the Deployment was not written."""
@@ -80,16 +113,25 @@ class Api:
         query: dict[str, str] | None = None,
         patch: bytes | None = None,
     ) -> httpx2.Response:
+        async with self._reaching():
+            response = await self.http.request(
+                "PATCH" if patch else "GET",
+                _path(resource, namespace, name),
+                params=_set_only(query or {}),
+                content=patch,
+                headers={"Content-Type": "application/json-patch+json"} if patch else None,
+            )
+        if not response.is_success:
+            where = f"in namespace {namespace}" if namespace else "in all namespaces"
+            raise _translate(response, f"{verb} {resource} {where}")
+        return response
+
+    @contextlib.asynccontextmanager
+    async def _reaching(self) -> AsyncIterator[None]:
         # A client error's own text can hold the URL or a plugin's output, so no cause is chained.
         try:
             async with asyncio.timeout(self.time_limit):
-                response = await self.http.request(
-                    "PATCH" if patch else "GET",
-                    _path(resource, namespace, name),
-                    params={key: value for key, value in (query or {}).items() if value},
-                    content=patch,
-                    headers={"Content-Type": "application/json-patch+json"} if patch else None,
-                )
+                yield
         except TimeoutError:
             raise Unavailable(f"Kubernetes gave no answer in {self.time_limit:g} s.") from None
         except httpx2.HTTPError as error:
@@ -101,10 +143,10 @@ class Api:
             raise Unavailable(
                 "Handrail could not get its Kubernetes credentials. Check the token file or `exec` plugin."
             ) from None
-        if not response.is_success:
-            where = f"in namespace {namespace}" if namespace else "in all namespaces"
-            raise _translate(response, f"{verb} {resource} {where}")
-        return response
+
+
+def _set_only(query: dict[str, str]) -> dict[str, str]:
+    return {key: value for key, value in query.items() if value}
 
 
 def _path(resource: str, namespace: str, name: str) -> str:

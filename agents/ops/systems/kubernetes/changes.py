@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 
 from agents.errors import Mistake, Refused, Stale, Unavailable
+from agents.ops.shown import counted
 from agents.ops.systems.kubernetes.api import Forbidden, Json, NotFound, PatchDoesNotFit
 from agents.ops.systems.kubernetes.cluster import Cluster
 from agents.ops.systems.kubernetes.differences import differences
-from agents.ops.systems.kubernetes.objects import Deployment, ReplicaSet, counted, fingerprint
+from agents.ops.systems.kubernetes.objects import Deployment, ReplicaSet, fingerprint
 from agents.ops.systems.kubernetes.patches import Change, Precondition, Restart, Rollback, Scale, Write
 from agents.plans import Call, Difference, Plan, Risk
 from agents.tools import confirm, destructive
@@ -199,7 +200,8 @@ async def _dry_run(cluster: Cluster, live: Deployment, expected: Precondition, c
 
 
 async def _autoscaler(cluster: Cluster, live: Deployment) -> Json | None:
-    for each in await cluster.find.items("horizontalpodautoscalers", live.namespace):
+    autoscalers: list[Json] = await cluster.find.items("horizontalpodautoscalers", dict, live.namespace)
+    for each in autoscalers:
         scaled = each["spec"]["scaleTargetRef"]
         if (scaled["kind"], scaled["name"]) == ("Deployment", live.name):
             return each
@@ -221,7 +223,7 @@ def _warnings(live: Deployment, change: Change) -> Iterator[str]:
             yield f"This stops every pod: {live.name} will serve nothing."
         if live.paused:
             yield f"{live.name} is paused. It will be resized, but its rollout stays paused."
-    elif live.spec.get("strategy", {}).get("type") == "Recreate":
+    elif live.recreates:
         yield "Its strategy is Recreate: every pod stops before a new one starts."
     # A restart only adds an annotation that is not in Git, and those are left alone.
     if isinstance(change, Restart):

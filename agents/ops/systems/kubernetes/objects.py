@@ -1,11 +1,14 @@
-"""Views of the API's objects. Each keeps its JSON whole, with the fields that we know nothing about."""
+"""Views of the API's objects. A `Resource` keeps its JSON whole, with fields that we do not know."""
 
 import copy
 import hashlib
 import json
-from dataclasses import dataclass
-from datetime import UTC, datetime
+from collections import Counter
+from collections.abc import Iterable
+from datetime import UTC, datetime, timedelta
+from typing import NamedTuple
 
+from agents.ops.shown import counted
 from agents.ops.systems.kubernetes.api import Json
 
 REVISION = "deployment.kubernetes.io/revision"
@@ -13,32 +16,29 @@ RESTARTED_AT = "kubectl.kubernetes.io/restartedAt"
 CHANGE_CAUSE = "kubernetes.io/change-cause"
 PLAN = "handrail/plan"
 
-_STARTING = ("ContainerCreating", "PodInitializing")
+_PRESSURES = ("MemoryPressure", "DiskPressure", "PIDPressure", "NetworkUnavailable")
+_TIME_TO_JOIN = timedelta(minutes=3)
 
 
 def fingerprint(*values: object) -> str:
     return hashlib.sha256(json.dumps(values, sort_keys=True).encode()).hexdigest()
 
 
-def age(timestamp: str) -> str:
-    seconds = max(0, int((datetime.now(UTC) - datetime.fromisoformat(timestamp)).total_seconds()))
-    for unit, size in (("d", 86400), ("h", 3600), ("min", 60)):
-        if seconds >= 2 * size:
-            return f"{seconds // size} {unit}"
-    return f"{seconds} s"
+def moment(timestamp: str | None) -> datetime | None:
+    return datetime.fromisoformat(timestamp) if timestamp else None
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"
+def since(then: datetime) -> timedelta:
+    return datetime.now(UTC) - then
 
 
 class Resource:
     def __init__(self, raw: Json) -> None:
         self.metadata: Json = raw["metadata"]
-        self.spec: Json = raw["spec"]
+        self.spec: Json = raw.get("spec") or {}
         self.status: Json = raw.get("status") or {}
         self.name: str = self.metadata["name"]
-        self.namespace: str = self.metadata["namespace"]
+        self.namespace: str = self.metadata.get("namespace", "")
         self.uid: str = self.metadata["uid"]
         self.target = f"{self.namespace}/{self.name}"
         self.labels: dict[str, str] = self.metadata.get("labels") or {}
@@ -48,14 +48,17 @@ class Resource:
         self.owner: Json = next((owner for owner in owners if owner.get("controller")), {})
 
     @property
-    def age(self) -> str:
-        return age(self.metadata["creationTimestamp"])
+    def created(self) -> datetime:
+        return datetime.fromisoformat(self.metadata["creationTimestamp"])
 
     def condition(self, kind: str) -> Json:
         return next((each for each in self.status.get("conditions") or [] if each["type"] == kind), {})
 
 
 class Workload(Resource):
+    kind: str
+    """Items of a list come without theirs."""
+
     @property
     def revision(self) -> int:
         text = self.annotations.get(REVISION, "")
@@ -81,22 +84,14 @@ class Workload(Resource):
         return template
 
     @property
-    def release(self) -> Json:
-        """The template, less the one thing that a restart changes."""
-        template = self.template
-        template["metadata"].setdefault("annotations", {}).pop(RESTARTED_AT, None)
-        return template
+    def release(self) -> str:
+        """A hash of the template, less the one thing that a restart changes."""
+        template = self.spec["template"]
+        metadata = template.get("metadata", {})
+        labels = {k: v for k, v in metadata.get("labels", {}).items() if k != "pod-template-hash"}
+        notes = {k: v for k, v in metadata.get("annotations", {}).items() if k != RESTARTED_AT}
+        return fingerprint(template["spec"], labels, notes)
 
-
-class ReplicaSet(Workload):
-    @property
-    def former_revisions(self) -> list[int]:
-        """A rollback gives its ReplicaSet a new number. These are the ones that it had before."""
-        numbers = self.annotations.get(f"{REVISION}-history", "").split(",")
-        return [int(number) for number in numbers if number.isdecimal()]
-
-
-class Deployment(Workload):
     @property
     def generation(self) -> int:
         return int(self.metadata["generation"])
@@ -107,14 +102,6 @@ class Deployment(Workload):
         return int(self.status.get("observedGeneration", 0)) >= self.generation
 
     @property
-    def paused(self) -> bool:
-        return bool(self.spec.get("paused"))
-
-    @property
-    def unsized_spec(self) -> Json:
-        return {key: value for key, value in self.spec.items() if key != "replicas"}
-
-    @property
     def selector(self) -> str:
         """Narrows a list. Selectors can overlap, so ownership is what decides."""
         return ",".join(
@@ -122,60 +109,117 @@ class Deployment(Workload):
         )
 
 
-@dataclass(frozen=True)
-class Container:
-    name: str
-    ready: bool
-    restarts: int
-    trouble: str
-    """`CrashLoopBackOff`, or empty."""
-    waiting: bool
-    last_exit: str
-
-    @classmethod
-    def from_status(cls, status: Json) -> "Container":
-        state = status.get("state") or {}
-        waiting = state.get("waiting", {}).get("reason", "")
-        ended = state.get("terminated") or {}
-        trouble = ended.get("reason", "Error") if ended.get("exitCode") else waiting
-        last = ended or (status.get("lastState") or {}).get("terminated") or {}
-        return cls(
-            name=status["name"],
-            ready=status.get("ready", False),
-            restarts=status.get("restartCount", 0),
-            trouble="" if trouble in _STARTING else trouble,
-            waiting=bool(waiting),
-            last_exit=f"{last.get('reason', 'Error')}, exit code {last['exitCode']}" if last else "",
-        )
-
-
-class Pod(Resource):
-    @property
-    def containers(self) -> list[Container]:
-        statuses = [*self.status.get("initContainerStatuses", []), *self.status.get("containerStatuses", [])]
-        return [Container.from_status(status) for status in statuses]
+class ReplicaSet(Workload):
+    kind = "ReplicaSet"
 
     @property
-    def troubled(self) -> Container | None:
-        return next((container for container in self.containers if container.trouble), None)
+    def former_revisions(self) -> list[int]:
+        """A rollback gives its ReplicaSet a new number. These are the ones that it had before."""
+        numbers = self.annotations.get(f"{REVISION}-history", "").split(",")
+        return [int(number) for number in numbers if number.isdecimal()]
+
+
+class Deployment(Workload):
+    kind = "Deployment"
 
     @property
-    def restarts(self) -> int:
-        return sum(container.restarts for container in self.containers)
+    def paused(self) -> bool:
+        return bool(self.spec.get("paused"))
 
     @property
-    def well(self) -> bool:
-        return self.condition("Ready").get("status") == "True" or self.status.get("phase") == "Succeeded"
+    def recreates(self) -> bool:
+        return bool(self.spec.get("strategy", {}).get("type") == "Recreate")
+
+    @property
+    def unsized_spec(self) -> Json:
+        return {key: value for key, value in self.spec.items() if key != "replicas"}
+
+    @property
+    def progressed_at(self) -> datetime | None:
+        """When its latest rollout last moved. Once that has ended, resizes and failing pods leave this be."""
+        condition = self.condition("Progressing")
+        updated = moment(condition.get("lastUpdateTime"))
+        if updated and condition.get("reason") == "ProgressDeadlineExceeded":
+            return updated - timedelta(seconds=self.spec["progressDeadlineSeconds"])
+        return updated
+
+    @property
+    def rolled_out_at(self) -> datetime | None:
+        ended = self.condition("Progressing").get("reason") == "NewReplicaSetAvailable"
+        return self.progressed_at if ended else None
+
+
+class StatefulSet(Workload):
+    kind = "StatefulSet"
+
+
+class DaemonSet(Workload):
+    kind = "DaemonSet"
+
+    @property
+    def replicas(self) -> int:
+        return int(self.status.get("desiredNumberScheduled", 0))
+
+    @property
+    def ready(self) -> int:
+        return int(self.status.get("numberReady", 0))
+
+
+PodSet = StatefulSet | DaemonSet
+"""A workload that owns its pods directly. Handrail reads these, and changes none."""
+
+
+def kinds_counted(workloads: Iterable[Workload]) -> str:
+    """`6 deployments, 1 statefulset`"""
+    kinds = Counter(each.kind.lower() for each in workloads)
+    return ", ".join(counted(number, kind) for kind, number in kinds.items()) or "0 deployments"
+
+
+class Node:
+    def __init__(self, raw: Json) -> None:
+        node = Resource(raw)
+        self.name, self.created = node.name, node.created
+        self.ready = node.condition("Ready").get("status") == "True"
+        self.cordoned = bool(node.spec.get("unschedulable"))
+        self.pressures = [kind for kind in _PRESSURES if node.condition(kind).get("status") == "True"]
+        # Every node is not ready while it joins, and again as it is taken away.
+        joining = node.condition("Ready").get("status") != "Unknown" and since(node.created) < _TIME_TO_JOIN
+        self.down = not (self.ready or joining or node.deleting)
+        telling = self.pressures if self.ready else ["Ready", *self.pressures]
+        self.messages: list[str] = [text for kind in telling if (text := node.condition(kind).get("message"))]
+        self.version: str = node.status.get("nodeInfo", {}).get("kubeletVersion", "")
+        self.allocatable: dict[str, str] = node.status.get("allocatable", {})
 
     @property
     def state(self) -> str:
-        if self.deleting:
-            return "Terminating"
-        if troubled := self.troubled:
-            return troubled.trouble
-        reason = self.status.get("reason") or self.condition("PodScheduled").get("reason")
-        phase = self.status.get("phase", "Pending")
-        return str(reason or ("NotReady" if phase == "Running" and not self.well else phase))
+        cordoned = ["SchedulingDisabled"] if self.cordoned else []
+        return ", ".join(["Ready" if self.ready else "NotReady", *self.pressures, *cordoned])
 
-    def worst_first(self) -> tuple[bool, bool, bool, int, str]:
-        return self.deleting, self.troubled is None, self.well, -self.restarts, self.target
+    def worst_first(self) -> tuple[bool, bool, bool, str]:
+        return self.ready, not self.pressures, not self.cordoned, self.name
+
+
+class Event(NamedTuple):
+    last_seen: datetime
+    type: str
+    reason: str
+    kind: str
+    namespace: str
+    name: str
+    times: int
+    message: str
+
+    @classmethod
+    def of(cls, raw: Json) -> "Event":
+        about, series, metadata = raw["involvedObject"], raw.get("series") or {}, raw["metadata"]
+        seen = series.get("lastObservedTime") or raw.get("lastTimestamp") or raw.get("eventTime")
+        return cls(
+            last_seen=datetime.fromisoformat(seen or metadata["creationTimestamp"]),
+            type=raw.get("type", ""),
+            reason=raw.get("reason", ""),
+            kind=about.get("kind", ""),
+            namespace=metadata["namespace"],
+            name=about.get("name", ""),
+            times=(series or raw).get("count") or 1,
+            message=raw.get("message", ""),
+        )

@@ -7,6 +7,7 @@ from pydantic import Field
 
 from agents.data import Data
 from agents.errors import Stale
+from agents.ops.shown import counted
 from agents.ops.systems.kubernetes.api import Json
 from agents.ops.systems.kubernetes.objects import (
     CHANGE_CAUSE,
@@ -14,7 +15,6 @@ from agents.ops.systems.kubernetes.objects import (
     RESTARTED_AT,
     Deployment,
     ReplicaSet,
-    counted,
     fingerprint,
 )
 

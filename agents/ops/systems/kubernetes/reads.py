@@ -3,27 +3,51 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from pydantic import JsonValue
-
-from agents.errors import Mistake
-from agents.ops.systems.kubernetes.api import Json
+from agents.ops.shown import Row, age, counted, table, tally
+from agents.ops.systems.kubernetes.api import Json, side_by_side
 from agents.ops.systems.kubernetes.cluster import Cluster
-from agents.ops.systems.kubernetes.objects import CHANGE_CAUSE, Deployment, Pod, ReplicaSet, age, counted
+from agents.ops.systems.kubernetes.finder import Named, left_out
+from agents.ops.systems.kubernetes.objects import (
+    CHANGE_CAUSE,
+    Deployment,
+    Event,
+    Node,
+    PodSet,
+    ReplicaSet,
+    StatefulSet,
+    kinds_counted,
+)
+from agents.ops.systems.kubernetes.pods import Pod
 from agents.ops.systems.kubernetes.rollout import Rollout, rollout
-from agents.redaction import redact
 from agents.tools import Evidence, read
-from agents.updates import Table, Text
-
-MAX_ROWS = 50
-MAX_CELL_LENGTH = 300
-MAX_LOG_LINES = 500
-MAX_LOG_LINE_LENGTH = 1000
-MAX_LOG_BYTES = 16_000
-MAX_LOG_DOWNLOAD = 2_000_000
-
-Row = tuple[JsonValue, ...]
+from agents.updates import Text
 
 _WORST_FIRST = ("failing", "underway", "healthy")
+
+
+@read("list workloads")
+async def workloads(cluster: Cluster, namespace: str = "") -> Evidence:
+    """List Deployments, StatefulSets and DaemonSets with their readiness and image, worst first.
+
+    Args:
+        namespace: Only this one. Empty for all.
+    """
+    forbidden: set[str] = set()
+    async with side_by_side() as group:
+        listed = group.create_task(cluster.find.items("deployments", Deployment, namespace.strip()))
+        sets = group.create_task(cluster.find.pod_sets(namespace.strip(), forbidden=forbidden))
+    found: list[Deployment | PodSet] = [*listed.result(), *sets.result()]
+    states = await _states(cluster, found)
+    rows: list[Row] = [
+        (each.target, each.kind, f"{each.ready}/{each.replicas}", state.detail or "healthy", each.images)
+        for each, state in states
+    ]
+    unwell = sum(state.progress != "healthy" for _, state in states)
+    summary = kinds_counted(found) + (f", {unwell:,} not healthy" if unwell else "")
+    return Evidence(
+        summary="; ".join(filter(None, (summary, left_out(forbidden)))),
+        shown=table(_title("Workloads", namespace), ("workload", "kind", "ready", "status", "image"), rows),
+    )
 
 
 @read("list deployments")
@@ -33,17 +57,41 @@ async def deployments(cluster: Cluster, namespace: str = "") -> Evidence:
     Args:
         namespace: Only this one. Empty for all.
     """
-    found = [Deployment(raw) for raw in await cluster.find.items("deployments", namespace.strip())]
-    states = await _rollouts(cluster, found)
-    found.sort(key=lambda each: (_WORST_FIRST.index(states[each.uid].progress), each.ready > 0, each.target))
+    states = await _states(cluster, await cluster.find.items("deployments", Deployment, namespace.strip()))
     rows: list[Row] = [
-        (each.target, f"{each.ready}/{each.replicas}", _status(states[each.uid]), each.revision, each.images)
+        (each.target, f"{each.ready}/{each.replicas}", state.detail or "healthy", each.revision, each.images)
+        for each, state in states
+    ]
+    unwell = sum(state.progress != "healthy" for _, state in states)
+    columns = ("deployment", "ready", "status", "revision", "image")
+    return Evidence(
+        summary=tally(len(states), "deployment", unwell, "not healthy"),
+        shown=table(_title("Deployments", namespace), columns, rows),
+    )
+
+
+@read("list nodes")
+async def nodes(cluster: Cluster) -> Evidence:
+    """List the nodes with their state, pressure and room for pods, worst first."""
+    forbidden: set[str] = set()
+    found = sorted(await cluster.find.items("nodes", Node, forbidden=forbidden), key=Node.worst_first)
+    if forbidden:
+        remark = "Handrail's Kubernetes account may not list nodes. An admin can grant that in a ClusterRole."
+        return Evidence(summary=left_out(forbidden), shown=Text(text=remark, source="handrail"))
+    rows: list[Row] = [
+        (
+            each.name,
+            each.state,
+            *map(each.allocatable.get, ("cpu", "memory")),
+            each.version,
+            age(each.created),
+        )
         for each in found
     ]
-    unwell = sum(state.progress != "healthy" for state in states.values())
+    unwell = sum(not each.ready or bool(each.pressures) for each in found)
     return Evidence(
-        summary=_tally(len(found), "deployment", unwell, "not healthy"),
-        shown=_table("Deployments", namespace, ("deployment", "ready", "status", "revision", "image"), rows),
+        summary=tally(len(found), "node", unwell, "not healthy"),
+        shown=table("Nodes", ("node", "status", "cpu", "memory", "version", "age"), rows),
     )
 
 
@@ -52,70 +100,34 @@ async def pods(cluster: Cluster, target: str = "") -> Evidence:
     """List pods with their state, restarts and last exit, worst first.
 
     Args:
-        target: A Deployment or a pod (NAMESPACE/NAME or NAME), or a namespace. Empty for all.
+        target: A workload or a pod (NAMESPACE/NAME or NAME), or a namespace. Empty for all.
     """
     scope = await cluster.find.scope(target)
-    found = await _pods_of(cluster, scope)
-    rows: list[Row] = [(pod.target, pod.state, pod.restarts, _last_exit(pod), pod.age) for pod in found]
+    found = await cluster.find.pods_of(scope)
+    rows: list[Row] = [
+        (pod.target, pod.state, pod.restarts, _last_exit(pod), age(pod.created)) for pod in found
+    ]
     return Evidence(
-        summary=_tally(len(found), "pod", sum(not pod.well for pod in found), "not ready"),
-        shown=_table("Pods", scope, ("pod", "status", "restarts", "last exit", "age"), rows),
+        summary=tally(len(found), "pod", sum(not pod.well for pod in found), "not ready"),
+        shown=table(_title("Pods", scope), ("pod", "status", "restarts", "last exit", "age"), rows),
     )
 
 
 @read("list events")
 async def events(cluster: Cluster, target: str = "") -> Evidence:
-    """List recent events, warnings first and then the newest. A Deployment's include its pods'.
+    """List recent events, warnings first and then the newest. A workload's include its pods'.
 
     Args:
-        target: A Deployment or a pod (NAMESPACE/NAME or NAME), or a namespace. Empty for all.
+        target: A workload or a pod (NAMESPACE/NAME or NAME), or a namespace. Empty for all.
     """
     scope = await cluster.find.scope(target)
-    found = sorted(await _events_of(cluster, scope), key=_last_seen, reverse=True)
-    found.sort(key=lambda event: event.get("type") != "Warning")
-    warnings = sum(event.get("type") == "Warning" for event in found)
+    found = sorted(await _events_of(cluster, scope), key=lambda event: event.last_seen, reverse=True)
+    found.sort(key=lambda event: event.type != "Warning")
+    warnings = sum(event.type == "Warning" for event in found)
     columns = ("last seen", "type", "reason", "object", "count", "message")
     return Evidence(
         summary=f"{counted(len(found), 'event')}, {counted(warnings, 'warning')}",
-        shown=_table("Events", scope, columns, [_event_row(event) for event in found]),
-    )
-
-
-@read("read logs")
-async def logs(cluster: Cluster, target: str, lines: int = 50, previous: bool = False) -> Evidence:
-    """Read the end of a pod's log. Of several pods or containers, the one in most trouble is read.
-
-    Args:
-        target: A Deployment or a pod, as NAMESPACE/NAME or NAME.
-        lines: How many lines, 500 at most.
-        previous: Read the container's run before its last restart.
-    """
-    if lines < 1:
-        raise Mistake(f"Ask for 1 to {MAX_LOG_LINES} lines.")
-    scope = await cluster.find.deployment_or_pod(target)
-    found = await _pods_of(cluster, scope)
-    if not found:
-        raise Mistake(f"{scope.target} has no pods, so it has no logs. Its events may say why.")
-    pod, container = found[0], _container_to_read(found[0])
-    query = {
-        "container": container,
-        "tailLines": str(min(lines, MAX_LOG_LINES)),
-        "limitBytes": str(MAX_LOG_DOWNLOAD),
-        "previous": "true" if previous else "",
-    }
-    log = await cluster.api.log(pod.namespace, pod.name, query)
-    every_line = log.splitlines()
-    kept = _newest_that_fit(every_line)
-    summary = f"{counted(len(kept), 'line')} from {pod.target}"
-    if len(log.encode()) >= MAX_LOG_DOWNLOAD:
-        summary += ", not the newest: ask for fewer lines"
-    elif len(kept) < len(every_line):
-        summary += f", {len(every_line) - len(kept)} older left out"
-    empty = Text(text=f"The log of {pod.target} is empty.", source="handrail")
-    return Evidence(
-        summary=summary,
-        shown=Text(text="\n".join(kept), source="system") if log.strip() else empty,
-        facts={"pod": pod.target, "container": container, "status": pod.state},
+        shown=table(_title("Events", scope), columns, [_event_row(event) for event in found]),
     )
 
 
@@ -129,119 +141,92 @@ async def history(cluster: Cluster, target: str) -> Evidence:
     live = await cluster.find.deployment(target)
     found = await cluster.find.replica_sets(live)
     rows: list[Row] = [
-        (each.revision, each.images, f"{each.ready}/{each.replicas}", each.age, _note(each, older))
+        (each.revision, each.images, f"{each.ready}/{each.replicas}", age(each.created), _note(each, older))
         for each, older in zip(found, [*found[1:], None], strict=False)
     ]
     return Evidence(
         summary=f"{counted(len(found), 'revision')}, now at {live.revision}",
-        shown=_table("Revisions", live, ("revision", "image", "ready", "age", "note"), rows),
+        shown=table(_title("Revisions", live), ("revision", "image", "ready", "age", "note"), rows),
     )
 
 
-def _table(noun: str, scope: Deployment | Pod | str, columns: tuple[str, ...], rows: Sequence[Row]) -> Table:
+def _title(noun: str, scope: Named | str) -> str:
     where = (scope and f"in {scope}") if isinstance(scope, str) else f"of {scope.target}"
-    shown = tuple(tuple(_cell(value) for value in row) for row in rows[:MAX_ROWS])
-    return Table(title=f"{noun} {where}".strip(), columns=columns, rows=shown, total_rows=len(rows))
+    return f"{noun} {where}".strip()
 
 
-def _cell(value: JsonValue) -> JsonValue:
-    return _shortened(value, MAX_CELL_LENGTH) if isinstance(value, str) else value
-
-
-def _shortened(text: str, length: int) -> str:
-    """Masks first, because half a credential no longer looks like one."""
-    return text if len(text) <= length else f"{redact(text[: 10 * length])[:length]}…"
-
-
-def _tally(total: int, noun: str, unwell: int, problem: str) -> str:
-    return counted(total, noun) + (f", {unwell} {problem}" if unwell else "")
-
-
-def _status(state: Rollout) -> str:
-    return state.detail or "healthy"
-
-
-async def _rollouts(cluster: Cluster, found: Sequence[Deployment]) -> dict[str, Rollout]:
-    """By uid. Pods are read only in the namespaces where something needs explaining."""
+async def _states(
+    cluster: Cluster, found: Sequence[Deployment | PodSet]
+) -> list[tuple[Deployment | PodSet, Rollout]]:
+    """Worst first. Pods are read only in the namespaces where something needs explaining."""
+    places = {each.namespace for each in found if _state(each, [], []).progress != "healthy"}
+    async with side_by_side() as group:
+        set_lists = [group.create_task(cluster.find.items("replicasets", _in_use, each)) for each in places]
+        pod_lists = [group.create_task(cluster.find.items("pods", Pod, each)) for each in places]
     replica_sets: defaultdict[str, list[ReplicaSet]] = defaultdict(list)
-    neighbours: defaultdict[str, list[Pod]] = defaultdict(list)
-    for namespace in {each.namespace for each in found if rollout(each, [], []).progress != "healthy"}:
-        for replica_set in map(ReplicaSet, await cluster.find.items("replicasets", namespace)):
-            replica_sets[replica_set.owner.get("uid", "")].append(replica_set)
-        neighbours[namespace] = [Pod(raw) for raw in await cluster.find.items("pods", namespace)]
-    return {each.uid: rollout(each, replica_sets[each.uid], neighbours[each.namespace]) for each in found}
+    troubled: defaultdict[str, list[Pod]] = defaultdict(list)
+    for replica_set in (each for listed in set_lists for each in listed.result() if each):
+        replica_sets[replica_set.owner.get("uid", "")].append(replica_set)
+    for pod in (each for listed in pod_lists for each in listed.result() if each.troubled):
+        troubled[pod.owner_uid].append(pod)
+    states = []
+    for each in found:
+        own = replica_sets[each.uid]
+        its_pods = [pod for owner in (each, *own) for pod in troubled[owner.uid]]
+        states.append((each, _state(each, own, its_pods)))
+    return sorted(
+        states, key=lambda pair: (_WORST_FIRST.index(pair[1].progress), pair[0].ready > 0, pair[0].target)
+    )
 
 
-async def _pods_of(cluster: Cluster, scope: Deployment | Pod | str) -> list[Pod]:
-    if isinstance(scope, Pod):
-        return [scope]
-    if isinstance(scope, Deployment):
-        found = await cluster.find.pods(scope, await cluster.find.replica_sets(scope))
-    else:
-        found = [Pod(raw) for raw in await cluster.find.items("pods", scope)]
-    return sorted(found, key=Pod.worst_first)
+def _in_use(raw: Json) -> ReplicaSet | None:
+    """Most ReplicaSets are history, with no pods to explain."""
+    return ReplicaSet(raw) if raw["spec"]["replicas"] else None
+
+
+def _state(workload: Deployment | PodSet, replica_sets: Sequence[ReplicaSet], pods: Sequence[Pod]) -> Rollout:
+    if isinstance(workload, Deployment):
+        return rollout(workload, replica_sets, pods)
+    ready, missing = f"{workload.ready} of {workload.replicas} ready", workload.replicas - workload.ready
+    if missing <= 0:
+        return Rollout("healthy", ready)
+    if failure := next((pod.troubled.failure for pod in pods if pod.troubled), ""):
+        return Rollout("failing", ready, failure)
+    return Rollout("underway", ready, f"{counted(missing, 'pod')} short")
 
 
 def _last_exit(pod: Pod) -> str:
-    restarted = max(pod.containers, key=lambda each: each.restarts, default=None)
-    container = pod.troubled or (restarted if pod.restarts else None)
-    return container.last_exit if container else ""
+    container = pod.troubled or pod.most_restarted
+    return str(container.last_exit or "") if container else ""
 
 
-async def _events_of(cluster: Cluster, scope: Deployment | Pod | str) -> list[Json]:
+async def _events_of(cluster: Cluster, scope: Named | str) -> list[Event]:
     if isinstance(scope, str):
-        return await cluster.find.items("events", scope)
+        return await cluster.find.items("events", Event.of, scope)
     if isinstance(scope, Pod):
         fields = f"involvedObject.kind=Pod,involvedObject.name={scope.name}"
-        return await cluster.find.items("events", scope.namespace, fields=fields)
-    names = [each.name for each in await cluster.find.replica_sets(scope)]
-    own = {("Deployment", scope.name), *(("ReplicaSet", name) for name in names)}
+        return await cluster.find.items("events", Event.of, scope.namespace, fields=fields)
+    owners = await cluster.find.replica_sets(scope) if isinstance(scope, Deployment) else [scope]
+    own = {(each.kind, each.name) for each in (scope, *owners)}
     # Events outlive their pods, so these are known by name: 58 characters at most, then 5 random ones.
-    prefixes = {f"{name}-"[:58] for name in names}
+    prefixes = {f"{each.name}-"[:58] for each in owners}
 
-    def concerns(about: Json) -> bool:
-        kind, name = about.get("kind"), about.get("name", "")
-        return (kind, name) in own or (kind == "Pod" and name[:-5] in prefixes)
+    def is_its_pod(name: str) -> bool:
+        if isinstance(scope, StatefulSet):
+            return name.removeprefix(f"{scope.name}-").isdecimal()
+        return name[:-5] in prefixes
 
-    found = await cluster.find.items("events", scope.namespace)
-    return [event for event in found if concerns(event["involvedObject"])]
-
-
-def _last_seen(event: Json) -> str:
-    seen = (event.get("series") or {}).get("lastObservedTime") or event.get("lastTimestamp")
-    return str(seen or event.get("eventTime") or event["metadata"]["creationTimestamp"])
-
-
-def _event_row(event: Json) -> Row:
-    about = event["involvedObject"]
-    return (
-        f"{age(_last_seen(event))} ago",
-        event.get("type", ""),
-        event.get("reason", ""),
-        f"{about.get('kind', '')} {event['metadata']['namespace']}/{about.get('name', '')}",
-        (event.get("series") or event).get("count") or 1,
-        event.get("message", ""),
-    )
+    found = await cluster.find.items("events", Event.of, scope.namespace)
+    return [
+        each
+        for each in found
+        if (each.kind, each.name) in own or (each.kind == "Pod" and is_its_pod(each.name))
+    ]
 
 
-def _container_to_read(pod: Pod) -> str:
-    if troubled := pod.troubled:
-        return troubled.name
-    names = [each["name"] for each in pod.spec["containers"]]
-    default = pod.annotations.get("kubectl.kubernetes.io/default-container")
-    return str(default if default in names else names[0])
-
-
-def _newest_that_fit(lines: Sequence[str]) -> list[str]:
-    kept: list[str] = []
-    room = MAX_LOG_BYTES
-    for line in reversed(lines):
-        shortened = _shortened(line, MAX_LOG_LINE_LENGTH)
-        room -= len(shortened.encode()) + 1
-        if room < 0:
-            break
-        kept.append(shortened)
-    return kept[::-1]
+def _event_row(event: Event) -> Row:
+    about = f"{event.kind} {event.namespace}/{event.name}"
+    return f"{age(event.last_seen)} ago", event.type, event.reason, about, event.times, event.message
 
 
 def _note(replica_set: ReplicaSet, older: ReplicaSet | None) -> str:

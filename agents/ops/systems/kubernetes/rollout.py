@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from agents.ops.systems.kubernetes.objects import Deployment, Pod, ReplicaSet, counted
+from agents.ops.shown import counted
+from agents.ops.systems.kubernetes.objects import Deployment, ReplicaSet
+from agents.ops.systems.kubernetes.pods import Pod
 
 
 class Rollout(NamedTuple):
@@ -23,20 +25,20 @@ def rollout(deployment: Deployment, replica_sets: Sequence[ReplicaSet], pods: Se
     ready = f"{deployment.ready} of {deployment.replicas} ready"
     if not deployment.observed:
         return Rollout("underway", ready, "waiting for the controller")
-    awaited = _awaited(deployment)
-    if not awaited:
+    waiting_for = awaited(deployment)
+    if not waiting_for:
         return Rollout("healthy", ready)
     # Pods that are about to be scaled away may crash all they like.
     if deployment.status.get("updatedReplicas", 0) > deployment.replicas:
-        return Rollout("underway", ready, awaited)
+        return Rollout("underway", ready, waiting_for)
     template = deployment.template
     for newest in (each for each in replica_sets if each.template == template):
-        if cause := _crash(newest, pods) or _missed_deadline(deployment, newest):
+        if cause := _crash(newest, pods) or missed_deadline(deployment, newest.name):
             return Rollout("failing", ready, cause)
-    return Rollout("underway", ready, "paused" if deployment.paused else _obstacle(deployment) or awaited)
+    return Rollout("underway", ready, "paused" if deployment.paused else _obstacle(deployment) or waiting_for)
 
 
-def _awaited(deployment: Deployment) -> str:
+def awaited(deployment: Deployment) -> str:
     """What `kubectl rollout status` would wait for, and also for surplus pods to go after scaling down."""
     updated = deployment.status.get("updatedReplicas", 0)
     if updated < deployment.replicas:
@@ -50,20 +52,19 @@ def _awaited(deployment: Deployment) -> str:
 
 def _crash(newest: ReplicaSet, pods: Sequence[Pod]) -> str:
     for pod in pods:
-        if pod.owner.get("uid") != newest.uid or pod.deleting:
+        if pod.owner_uid != newest.uid or pod.deleting:
             continue
         # One exit can be bad luck. A container that is kept waiting, or has exited before, is not.
         if (container := pod.troubled) and (container.waiting or container.restarts):
-            told = container.waiting and container.last_exit
-            return f"{container.trouble} ({container.last_exit})" if told else container.trouble
+            return container.failure
     return ""
 
 
-def _missed_deadline(deployment: Deployment, newest: ReplicaSet) -> str:
+def missed_deadline(deployment: Deployment, replica_set: str) -> str:
     # The condition outlives the rollout that earned it. Its message says whose it is.
     condition = deployment.condition("Progressing")
     message = condition.get("message", "")
-    if condition.get("reason") == "ProgressDeadlineExceeded" and f'"{newest.name}"' in message:
+    if condition.get("reason") == "ProgressDeadlineExceeded" and f'"{replica_set}"' in message:
         return ", ".join(filter(None, ("ProgressDeadlineExceeded", _obstacle(deployment))))
     return ""
 

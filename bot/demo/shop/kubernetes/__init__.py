@@ -10,7 +10,7 @@ from pathlib import Path
 from aiohttp import web
 
 from bot.demo.shop.kubernetes.controller import reconcile
-from bot.demo.shop.kubernetes.kubelet import Kubelet, LogOf, plain_log
+from bot.demo.shop.kubernetes.kubelet import Kubelet, LogOf
 from bot.demo.shop.kubernetes.server import ADMIN, HANDRAIL, Server
 from bot.demo.shop.kubernetes.store import Json, Store
 
@@ -21,11 +21,20 @@ class SimulatedCluster:
     url: str
     """Set by `serving`."""
 
-    def __init__(self, *, pod_start: float, broken_images: Collection[str] = (), log_of: LogOf = plain_log):
+    def __init__(self, *, pod_start: float, broken_images: Collection[str] = (), log_of: LogOf | None = None):
         self.store = Store()
         self.kubelet = Kubelet(self.store, pod_start, broken_images, log_of)
         self.tokens = {user: secrets.token_urlsafe(24) for user in (ADMIN, HANDRAIL)}
         self.server = Server(self.store, self.kubelet, self.tokens)
+
+    @property
+    def delay(self) -> float:
+        """Seconds before each answer to Handrail."""
+        return self.server.delay
+
+    @delay.setter
+    def delay(self, seconds: float) -> None:
+        self.server.delay = seconds
 
     @contextlib.asynccontextmanager
     async def serving(self) -> AsyncIterator[None]:
@@ -51,6 +60,17 @@ class SimulatedCluster:
         reconcile(self.store)
         self.kubelet.run()
         return self.store.version != version
+
+    def settle(self) -> None:
+        while self.step():
+            pass
+
+    def afflict(self, app: str, fate: str) -> None:
+        """Gives the app's present pods one of `FATES`. Pods that replace them are spared."""
+        for pod in self.store.items("pods"):
+            if pod["metadata"].get("labels", {}).get("app") == app:
+                self.kubelet.fates[pod["metadata"]["name"]] = fate
+        self.settle()
 
     async def _run(self) -> None:
         while True:

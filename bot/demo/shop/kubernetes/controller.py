@@ -34,6 +34,7 @@ class _Rollout:
         self.spec: Json = deployment["spec"]
         self.wanted: int = self.spec["replicas"]
         self.sets = sorted(map(_draft, store.owned_by(deployment, "replicasets")), key=_revision)
+        self.refusal = ""
 
     def advance(self) -> None:
         template_hash = _suffix(self.spec["template"], 10)
@@ -108,38 +109,59 @@ class _Rollout:
         pods.sort(key=_is_ready, reverse=True)
         for pod in pods[size:]:
             self.store.delete("pods", pod)
-        for _ in range(size - len(pods)):
+        made = min(size, len(pods))
+        while made < size and self._fits_quota():
+            made += 1
             metadata = _child_of(replica_set, _suffix(self.store.version, 5), template["metadata"]["labels"])
             body = {"metadata": template["metadata"] | metadata, "spec": template["spec"], "status": {}}
             self.store.create("pods", replica_set["metadata"]["namespace"], body)
-        replica_set["status"] = _counts(replicas=size, ready=sum(map(_is_ready, pods[:size])))
+        replica_set["status"] = _counts(replicas=made, ready=sum(map(_is_ready, pods[:size])))
         self.store.save("replicasets", replica_set)
+
+    def _fits_quota(self) -> bool:
+        """Only quotas of pods are kept to."""
+        namespace = self.deployment["metadata"]["namespace"]
+        for quota in self.store.items("resourcequotas", namespace):
+            most, used = quota["status"].get("hard", {}).get("pods"), len(self.store.items("pods", namespace))
+            if most is not None and used >= int(most):
+                counts = f"requested: pods=1, used: pods={used}, limited: pods={most}"
+                self.refusal = f"pods is forbidden: exceeded quota: {quota['metadata']['name']}, {counts}"
+                return False
+        return True
 
     def _report(self, new: Json | None) -> None:
         before = self.deployment["status"]
         status = _counts(
-            replicas=sum(each["spec"]["replicas"] for each in self.sets),
+            replicas=sum(map(_made, self.sets)),
             ready=sum(map(_ready, self.sets)),
-            updated=new["spec"]["replicas"] if new else 0,
+            updated=_made(new) if new else 0,
         )
         status["observedGeneration"] = self.deployment["metadata"]["generation"]
         conditions = {each["type"]: each for each in before.get("conditions", [])}
         if new:
             moved = status != {key: value for key, value in before.items() if key != "conditions"}
             conditions["Progressing"] = self._progressing(new, conditions.get("Progressing", {}), moved)
+        conditions.pop("ReplicaFailure", None)
+        if self.refusal:
+            failure = {"type": "ReplicaFailure", "status": "True", "reason": "FailedCreate"}
+            conditions["ReplicaFailure"] = failure | {"message": self.refusal}
         self.deployment["status"] = status | {"conditions": list(conditions.values())}
         self.store.save("deployments", self.deployment)
 
     def _progressing(self, new: Json, before: Json, moved: bool) -> Json:
+        # Once a rollout has ended, neither a resize nor failing pods start it again.
+        ended = before.get("reason") == "NewReplicaSetAvailable"
+        if ended and f'"{new["metadata"]["name"]}"' in before["message"]:
+            return before
         if _ready(new) == self.wanted == sum(each["spec"]["replicas"] for each in self.sets):
             reason, verdict = "NewReplicaSetAvailable", "has successfully progressed"
-        elif moved:
+        elif moved or ended:
             reason, verdict = "ReplicaSetUpdated", "is progressing"
         elif self._overdue(before):
             reason, verdict = "ProgressDeadlineExceeded", "has timed out progressing"
         else:
             return before
-        if not moved and reason == before.get("reason"):
+        if not moved and reason == before.get("reason") and not ended:
             return before
         return {
             "type": "Progressing",
@@ -161,6 +183,10 @@ def _draft(item: Json) -> Json:
 
 def _revision(replica_set: Json) -> int:
     return int(annotations(replica_set).get(REVISION, 0))
+
+
+def _made(replica_set: Json) -> int:
+    return int(replica_set["status"].get("replicas", 0))
 
 
 def _ready(replica_set: Json) -> int:

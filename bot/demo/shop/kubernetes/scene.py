@@ -1,7 +1,7 @@
 """The shop's past, played through the controller so that its revisions and events are true to each other."""
 
 import copy
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from datetime import datetime, timedelta
 
 from agents.ops.systems.kubernetes import RBAC_RULES
@@ -12,6 +12,7 @@ from bot.demo.shop.kubernetes.store import Json
 
 NAMESPACE = "shop"
 BROKEN_IMAGE = "checkout:2.4.1"
+HOTFIX_IMAGE = "checkout:2.4.2"
 
 # How long ago, which image, how many replicas, and why.
 _RELEASES = (
@@ -31,6 +32,7 @@ _RELEASES = (
     (timedelta(days=3), "checkout:2.4.0", 3, "One-page checkout"),
     (timedelta(minutes=12), BROKEN_IMAGE, 3, "New payments client"),
 )
+_HOTFIX = (timedelta(minutes=4), HOTFIX_IMAGE, 3, "Hotfix: read PAYMENTS_URL again")
 _CRASH = (
     f"INFO  starting {BROKEN_IMAGE}",
     "INFO  connected to the orders database, pool of 10",
@@ -40,33 +42,69 @@ _CRASH = (
     "FATAL KeyError: 'PAYMENTS_ENDPOINT' at checkout/payments.py:41 in connect",
     "INFO  exiting with status 1",
 )
+_HOTFIX_CRASH = (
+    f"INFO  starting {HOTFIX_IMAGE}",
+    "INFO  connected to the orders database, pool of 10",
+    "INFO  listening on :8080",
+    "INFO  POST /checkout cart=9023",
+    "ERROR payments client: unexpected argument 'url' (the new client takes 'endpoint')",
+    "FATAL TypeError: Client.__init__() at checkout/payments.py:43 in connect",
+    "INFO  exiting with status 1",
+)
+_CRASHES = {BROKEN_IMAGE: _CRASH, HOTFIX_IMAGE: _HOTFIX_CRASH}
 
 
 def set_scene(cluster: SimulatedCluster) -> None:
-    store, kubelet = cluster.store, cluster.kubelet
+    store = cluster.store
     store.create("clusterroles", "", {"metadata": {"name": HANDRAIL}, "rules": list(RBAC_RULES)})
     store.create("clusterrolebindings", "", binding("ClusterRole", HANDRAIL))
+    store.ago = timedelta(days=60)
+    for letter in "abc":
+        store.create("nodes", "", node(f"node-{letter}"))
+    _play(cluster, _RELEASES)
+
+
+def break_checkout(cluster: SimulatedCluster) -> None:
+    """Leaves checkout down, on a failed hotfix of a bad release. Its past is played afresh for that."""
+    store = cluster.store
+    for replica_set in store.owned_by(_checkout(cluster), "replicasets"):
+        store.delete("replicasets", replica_set)
+    _play(cluster, [*(each for each in _RELEASES if each[1].startswith("checkout:")), _HOTFIX])
+
+
+def checkout_is_up(cluster: SimulatedCluster) -> bool:
+    """Whether most of the pods that it should have are ready."""
+    live = _checkout(cluster)
+    return bool(2 * live["status"].get("readyReplicas", 0) > live["spec"]["replicas"])
+
+
+def _play(cluster: SimulatedCluster, releases: Iterable[tuple[timedelta, str, int, str]]) -> None:
+    store, kubelet = cluster.store, cluster.kubelet
+    kubelet.fates |= dict.fromkeys(_CRASHES, "crash")
     pod_start, kubelet.pod_start = kubelet.pod_start, 0
-    for store.ago, image, replicas, cause in _RELEASES:
+    for store.ago, image, replicas, cause in releases:
         for event in store.items("events"):
             store.delete("events", event)
         _release(cluster, image, replicas, cause)
-    # The bad release passed its readiness check and crashed on its first order, so the old pods are gone.
-    for replica_set in copy.deepcopy(store.owned_by(_checkout(cluster), "replicasets")):
-        broken = replica_set["spec"]["template"]["spec"]["containers"][0]["image"] == BROKEN_IMAGE
-        resize(store, _checkout(cluster), replica_set, 3 if broken else 0)
-        store.save("replicasets", replica_set)
-    _settle(cluster)
+        if image in _CRASHES:
+            _replace_old_pods(cluster, image)
     store.ago = timedelta()
-    _settle(cluster)
+    cluster.settle()
     kubelet.pod_start = pod_start
+
+
+def _replace_old_pods(cluster: SimulatedCluster, image: str) -> None:
+    """A bad release passed its readiness check and crashed on its first order, so the old pods are gone."""
+    for replica_set in copy.deepcopy(cluster.store.owned_by(_checkout(cluster), "replicasets")):
+        newest = replica_set["spec"]["template"]["spec"]["containers"][0]["image"] == image
+        resize(cluster.store, _checkout(cluster), replica_set, 3 if newest else 0)
+        cluster.store.save("replicasets", replica_set)
+    cluster.settle()
 
 
 def log_of(image: str, until: datetime) -> list[str]:
     served = [f"INFO  GET /healthz 200 {2 + index % 3} ms" for index in range(4)]
-    lines = (
-        _CRASH if image == BROKEN_IMAGE else (f"INFO  starting {image}", "INFO  listening on :8080", *served)
-    )
+    lines = _CRASHES.get(image, (f"INFO  starting {image}", "INFO  listening on :8080", *served))
     return [
         f"{until - timedelta(seconds=len(lines) - index):%Y-%m-%dT%H:%M:%SZ} {line}"
         for index, line in enumerate(lines)
@@ -89,6 +127,17 @@ def deployment(name: str, image: str, replicas: int, env: Mapping[str, str], ann
     }
 
 
+def node(name: str, **conditions: str) -> Json:
+    """Healthy but for `conditions`, such as `Ready="Unknown"`."""
+    states = {"Ready": "True", "MemoryPressure": "False", "DiskPressure": "False"} | conditions
+    status = {
+        "conditions": [{"type": kind, "status": state} for kind, state in states.items()],
+        "allocatable": {"cpu": "4", "memory": "16Gi"},
+        "nodeInfo": {"kubeletVersion": "v1.34.3"},
+    }
+    return {"metadata": {"name": name}, "spec": {}, "status": status}
+
+
 def binding(kind: str, name: str) -> Json:
     """Gives Handrail's user the Role or ClusterRole of this name."""
     return {
@@ -107,13 +156,8 @@ def _release(cluster: SimulatedCluster, image: str, replicas: int, cause: str) -
         store.update("deployments", old, wanted | {"metadata": old["metadata"] | wanted["metadata"]})
     else:
         store.create("deployments", NAMESPACE, wanted)
-    _settle(cluster)
+    cluster.settle()
 
 
 def _checkout(cluster: SimulatedCluster) -> Json:
     return cluster.store.get("deployments", NAMESPACE, "checkout")
-
-
-def _settle(cluster: SimulatedCluster) -> None:
-    while cluster.step():
-        pass

@@ -1,8 +1,12 @@
 """The HTTP side: tokens, RBAC, selectors, paging, JSON patch and an audit log."""
 
+import asyncio
+import contextlib
 import copy
 import hmac
+import itertools
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -48,6 +52,7 @@ class Server:
         self._store = store
         self._kubelet = kubelet
         self._tokens = tokens
+        self.delay = 0.0
         self.audit: list[Json] = []
         """Handrail's writes and its requests for Secrets, in the shape of the real audit log's events."""
 
@@ -56,14 +61,19 @@ class Server:
         application.router.add_route("*", "/{path:.*}", self._handle)
         return application
 
-    async def _handle(self, request: web.Request) -> web.Response:
+    async def _handle(self, request: web.Request) -> web.StreamResponse:
         try:
             user, action = self._authenticate(request), Action.of(request)
             body = await _body(request, action)
         except StatusError as error:
             return web.json_response(error.body, status=error.code)
+        if user == HANDRAIL and self.delay:
+            await asyncio.sleep(self.delay)
         try:
             self._authorise(user, action)
+            if (action.verb, action.subresource) == ("get", "log"):
+                pod = self._store.get(action.resource, action.namespace, action.name)
+                return await _stream(request, self._kubelet.log(pod, dict(request.query)))
             response = self._perform(action, dict(request.query), body)
         except StatusError as error:
             response = web.json_response(error.body, status=error.code)
@@ -114,8 +124,6 @@ class Server:
             made = self._store.create(action.resource, action.namespace, body, dry_run=dry_run)
             return web.json_response(made, status=201)
         item = self._store.get(action.resource, action.namespace, action.name)
-        if action.subresource == "log":
-            return web.Response(body=self._kubelet.log(item, query), content_type="text/plain")
         if action.verb == "patch":
             item = self._patch(action, item, body, dry_run)
         elif action.verb == "delete" and not dry_run:
@@ -150,6 +158,16 @@ class Server:
             metadata["continue"] = _position(page[-1])
         version, kind = KINDS[action.resource]
         return {"apiVersion": version, "kind": f"{kind}List", "metadata": metadata, "items": page}
+
+
+async def _stream(request: web.Request, lines: Iterable[str]) -> web.StreamResponse:
+    response, rest = web.StreamResponse(headers={"Content-Type": "text/plain"}), iter(lines)
+    with contextlib.suppress(ConnectionError):
+        await response.prepare(request)
+        while some := list(itertools.islice(rest, 500)):
+            await response.write("".join(f"{line}\n" for line in some).encode())
+            await asyncio.sleep(0)
+    return response
 
 
 async def _body(request: web.Request, action: Action) -> Any:

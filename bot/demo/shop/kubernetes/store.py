@@ -12,6 +12,10 @@ Json = dict[str, Any]
 KINDS = {
     "deployments": ("apps/v1", "Deployment"),
     "replicasets": ("apps/v1", "ReplicaSet"),
+    "statefulsets": ("apps/v1", "StatefulSet"),
+    "daemonsets": ("apps/v1", "DaemonSet"),
+    "nodes": ("v1", "Node"),
+    "resourcequotas": ("v1", "ResourceQuota"),
     "pods": ("v1", "Pod"),
     "events": ("v1", "Event"),
     "secrets": ("v1", "Secret"),
@@ -58,7 +62,7 @@ class Store:
         return datetime.now(UTC) - self.ago
 
     def timestamp(self) -> str:
-        return self.now().strftime("%Y-%m-%dT%H:%M:%SZ")
+        return timestamp(self.now())
 
     def items(self, resource: str, namespace: str = "") -> list[Json]:
         objects = self._objects[resource]
@@ -86,6 +90,9 @@ class Store:
             metadata["namespace"] = namespace
         if resource == "deployments":
             _admit(made)
+        if resource == "pods":
+            made["status"] = {"phase": "Pending"}
+        if resource in ("deployments", "statefulsets", "daemonsets", "resourcequotas"):
             metadata["generation"], made["status"] = 1, {}
         return made if dry_run else self._put(resource, made)
 
@@ -135,6 +142,10 @@ class Store:
     def _advance(self) -> None:
         self.version += 1
         self.changed.set()
+
+
+def timestamp(moment: datetime) -> str:
+    return moment.strftime("%Y-%m-%dT%H:%M:%SZ")
 
 
 def annotations(item: Json) -> dict[str, str]:

@@ -1,0 +1,112 @@
+"""What a failing pod's log and events say."""
+
+import asyncio
+import contextlib
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from agents.errors import HandrailError
+from agents.ops.shown import LogTail, shortened
+from agents.ops.systems.kubernetes.cluster import Cluster
+from agents.ops.systems.kubernetes.faults import Case, Fault
+from agents.ops.systems.kubernetes.objects import Event
+
+# A log comes from the pod's node, which may be the very thing that is down.
+TIME_LIMIT = 3.0
+LINES_READ = 60
+LINES_SHOWN = 3
+FRESH_SECONDS = 900
+
+_ERROR = re.compile(r"(?i)error|exception|fatal|panic|fail|critical|out of memory|killed")
+_MILD = re.compile(r"""\b(?:DEBUG|INFO|WARN|WARNING)\b|level"?[=:] ?"?(?:debug|info|warn)""")
+_STACK_FRAME = re.compile(r'\s+(?:at |File "|\.\.\. \d)')
+_UNREACHABLE = re.compile(
+    r"(?i)connection refused|no such host|no route to host|(?:network|host) is unreachable|i/o timeout"
+    r"|\bE(?:CONNREFUSED|NOTFOUND|TIMEDOUT|HOSTUNREACH|AI_AGAIN)\b|unknownhost|name or service not known"
+    r"|name resolution|could not (?:resolve|translate) host|(?:could not|cannot|can't|unable to|failed to)"
+    r" (?:connect|reach)|connect(?:ion)? ?time(?:d )?out"
+    r"|time(?:d )?out (?:\w+ ){0,3}(?:connecting|calling)|(?:request|call|connection) to \S+ timed out"
+    r"|(?:https?://|upstream|dial ).{0,200}(?:time(?:d )?out|deadline exceeded)"
+    r"|time(?:d )?out.{0,80}[a-z]:\d{2,5}\b"
+)
+_RECOVERED = re.compile(r"(?i)(?<!not )\b(?:re)?connected\b|connection (?:re-?)?established")
+_ITSELF = re.compile(r"localhost|127\.0\.0\.1|\[::1\]")
+# The kubelet failing to reach the pod says nothing of what the pod depends on.
+_PROBE_OF_ITSELF = re.compile(r'probe (?:failed|errored): (?:Get "|dial tcp|timeout|command )')
+_ADDRESS = re.compile(
+    r"([\w.-]+):(\d{3,5}|80)\b|(?:lookup |ENOTFOUND |//|HostException: |host(?: name)?[ =:\"']+)([\w.-]+)"
+)
+
+
+@dataclass(frozen=True)
+class Clues:
+    lines: tuple[str, ...]
+    log_was_read: bool
+    unreachable: str
+    """The line that shows a dependency to be out of reach, if one does."""
+
+    @property
+    def addresses(self) -> set[str]:
+        """The hosts and ports in that line."""
+        return {part for parts in _ADDRESS.findall(self.unreachable) for part in parts if part}
+
+
+async def gather_clues(cluster: Cluster, case: Case) -> Clues:
+    fault = case.fault
+    log, events = await asyncio.gather(_log(cluster, fault), _warnings(cluster, case))
+    telling = _telling(log or [])
+    unreachable = ""
+    if fault.problem in ("crash_loop", "crashed"):
+        unreachable = _unreachable(_telling(_since_recovery(log or [])))
+    elif fault.problem == "not_ready":
+        reported = [each for each in events if not _PROBE_OF_ITSELF.search(each)]
+        unreachable = _unreachable([*reported, *_since_recovery(log or [])])
+    lines = dict.fromkeys(filter(None, (unreachable, *telling, fault.message, *events[:2])))
+    return Clues(tuple(shortened(line, 300) for line in lines), log is not None, unreachable)
+
+
+async def _log(cluster: Cluster, fault: Fault) -> list[str] | None:
+    pod, container = fault.pod, fault.container
+    if not pod or not container:
+        return None
+    query = {"container": container.name, "tailLines": str(LINES_READ)}
+    if fault.problem == "not_ready":
+        query["sinceSeconds"] = str(FRESH_SECONDS)
+    elif not container.ended:
+        query["previous"] = "true"
+    tail = LogTail(LINES_READ)
+    with contextlib.suppress(HandrailError, TimeoutError):
+        async with asyncio.timeout(TIME_LIMIT):
+            await cluster.api.log(pod.namespace, pod.name, query, tail)
+            return tail.lines
+    return None
+
+
+async def _warnings(cluster: Cluster, case: Case) -> list[str]:
+    """Newest first."""
+    kind, about = ("Pod", case.fault.pod) if case.fault.pod else (case.workload.kind, case.workload)
+    fields = f"involvedObject.kind={kind},involvedObject.name={about.name},type=Warning"
+    with contextlib.suppress(HandrailError, TimeoutError):
+        async with asyncio.timeout(TIME_LIMIT):
+            found = await cluster.find.items("events", Event.of, about.namespace, fields=fields)
+            return [each.message for each in sorted(found, key=lambda each: each.last_seen, reverse=True)]
+    return []
+
+
+def _telling(log: Sequence[str]) -> list[str]:
+    """The last errors, or else the last lines."""
+    lines = [line for line in log if line.strip() and not _STACK_FRAME.match(line)]
+    errors = [line for line in lines if _ERROR.search(line) and not _MILD.search(line)]
+    return (errors or lines)[-LINES_SHOWN:]
+
+
+def _since_recovery(log: Sequence[str]) -> Sequence[str]:
+    mended = (n for n, line in enumerate(log, 1) if _RECOVERED.search(line) and not _UNREACHABLE.search(line))
+    return log[max(mended, default=0) :]
+
+
+def _unreachable(lines: Sequence[str]) -> str:
+    return next(
+        (each for each in reversed(lines) if _UNREACHABLE.search(each) and not _ITSELF.search(each)), ""
+    )

@@ -1,0 +1,51 @@
+"""The tool that reads a pod's log."""
+
+from agents.duration import parse_duration
+from agents.errors import Mistake
+from agents.ops.shown import LogTail
+from agents.ops.systems.kubernetes.cluster import Cluster
+from agents.tools import Evidence, read
+
+
+@read("read logs")
+async def logs(
+    cluster: Cluster,
+    target: str,
+    lines: int = 50,
+    previous: bool = False,
+    since: str = "",
+    containing: str = "",
+) -> Evidence:
+    """Read the end of a pod's log. Of several pods or containers, the one in most trouble is read.
+
+    Args:
+        target: A workload or a pod, as NAMESPACE/NAME or NAME.
+        lines: How many lines, 500 at most.
+        previous: Read the container's run before its last restart.
+        since: Only lines newer than this, such as 90s, 10m or 2h.
+        containing: Only lines that hold this text, in any case. Not a pattern.
+    """
+    tail, seconds = LogTail(lines, containing), _seconds(since)
+    scope = await cluster.find.workload_or_pod(target)
+    found = await cluster.find.pods_of(scope)
+    if not found:
+        raise Mistake(f"{scope.target} has no pods, so it has no logs. Its events may say why.")
+    pod = found[0]
+    worst = pod.troubled or (pod.most_restarted if previous else None)
+    container = worst.name if worst else pod.main_container
+    query = {
+        "container": container,
+        "tailLines": "" if containing else str(tail.limit),
+        "sinceSeconds": seconds,
+        "previous": "true" if previous else "",
+    }
+    await cluster.api.log(pod.namespace, pod.name, query, tail)
+    source = pod.target + (" before its restart" if previous else "") + (since and f" in the last {since}")
+    return tail.evidence(source, {"pod": pod.target, "container": container, "status": pod.state})
+
+
+def _seconds(since: str) -> str:
+    try:
+        return since and str(int(parse_duration(since).total_seconds()))
+    except ValueError as error:
+        raise Mistake(f"For `since`, {error}.") from None

@@ -1,0 +1,118 @@
+"""What is kept of a pod. A cluster has thousands, so their JSON is not."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from agents.ops.systems.kubernetes.api import Json
+from agents.ops.systems.kubernetes.objects import Resource, moment
+
+_STARTING = ("ContainerCreating", "PodInitializing")
+
+
+@dataclass(frozen=True, slots=True)
+class Exit:
+    reason: str
+    code: int
+    started: datetime | None
+    ended: datetime | None
+
+    def __str__(self) -> str:
+        return f"{self.reason}, exit code {self.code}"
+
+    @classmethod
+    def of(cls, state: Json) -> "Exit":
+        times = moment(state.get("startedAt")), moment(state.get("finishedAt"))
+        return cls(state.get("reason", "Error"), state["exitCode"], *times)
+
+
+@dataclass(frozen=True, slots=True)
+class Container:
+    name: str
+    ready: bool
+    restarts: int
+    trouble: str
+    """`CrashLoopBackOff`, or empty."""
+    message: str
+    waiting: bool
+    ended: bool
+    started: datetime | None
+    last_exit: Exit | None
+
+    @classmethod
+    def from_status(cls, status: Json) -> "Container":
+        state = status.get("state") or {}
+        waiting, ended = state.get("waiting") or {}, state.get("terminated") or {}
+        trouble = ended.get("reason", "Error") if ended.get("exitCode") else waiting.get("reason", "")
+        last = ended or (status.get("lastState") or {}).get("terminated")
+        return cls(
+            name=status["name"],
+            ready=status.get("ready", False),
+            restarts=status.get("restartCount", 0),
+            trouble="" if trouble in _STARTING else trouble,
+            message=(waiting or ended).get("message", ""),
+            waiting=bool(waiting),
+            ended=bool(ended),
+            started=moment((state.get("running") or {}).get("startedAt")),
+            last_exit=Exit.of(last) if last else None,
+        )
+
+    @property
+    def failure(self) -> str:
+        """`CrashLoopBackOff (Error, exit code 1)`"""
+        return f"{self.trouble} ({self.last_exit})" if self.waiting and self.last_exit else self.trouble
+
+
+class Pod:
+    def __init__(self, raw: Json) -> None:
+        pod = Resource(raw)
+        self.name, self.namespace, self.target = pod.name, pod.namespace, pod.target
+        self.created = pod.created
+        self.owner_uid: str = pod.owner.get("uid", "")
+        self.node: str = pod.spec.get("nodeName", "")
+        self.deleting = pod.deleting
+        self.due_to_stop = moment(pod.metadata.get("deletionTimestamp"))
+        self.phase: str = pod.status.get("phase", "Pending")
+        self.ready = pod.condition("Ready").get("status") == "True"
+        scheduling = pod.condition("PodScheduled")
+        self.reason: str = pod.status.get("reason") or scheduling.get("reason", "")
+        self.message: str = pod.status.get("message") or scheduling.get("message", "")
+        statuses = [*pod.status.get("initContainerStatuses", []), *pod.status.get("containerStatuses", [])]
+        self.containers = tuple(map(Container.from_status, statuses))
+        names: list[str] = [each["name"] for each in pod.spec["containers"]]
+        default = pod.annotations.get("kubectl.kubernetes.io/default-container", "")
+        self.main_container = default if default in names else names[0]
+        self.warm_up = timedelta(seconds=max(map(_warm_up_seconds, pod.spec["containers"])))
+        """How long its own probes give it to start."""
+
+    @property
+    def troubled(self) -> Container | None:
+        return next((container for container in self.containers if container.trouble), None)
+
+    @property
+    def most_restarted(self) -> Container | None:
+        return max(self.containers, key=lambda each: each.restarts) if self.restarts else None
+
+    @property
+    def restarts(self) -> int:
+        return sum(container.restarts for container in self.containers)
+
+    @property
+    def well(self) -> bool:
+        return self.ready or self.phase == "Succeeded"
+
+    @property
+    def state(self) -> str:
+        if self.deleting:
+            return "Terminating"
+        if troubled := self.troubled:
+            return troubled.trouble
+        return self.reason or ("NotReady" if self.phase == "Running" and not self.well else self.phase)
+
+    def worst_first(self) -> tuple[bool, bool, bool, int, str]:
+        return self.deleting, self.troubled is None, self.well, -self.restarts, self.target
+
+
+def _warm_up_seconds(container: Json) -> int:
+    startup, readiness = container.get("startupProbe") or {}, container.get("readinessProbe") or {}
+    tries = startup.get("failureThreshold", 0) * startup.get("periodSeconds", 10)
+    return int(tries + startup.get("initialDelaySeconds", 0) + readiness.get("initialDelaySeconds", 0))

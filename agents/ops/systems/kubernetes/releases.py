@@ -1,0 +1,140 @@
+"""A Deployment's past, as its ReplicaSets tell it. A release is a pod template, restarts aside."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from agents.ops.shown import age, shortened
+from agents.ops.systems.kubernetes.api import Json
+from agents.ops.systems.kubernetes.objects import CHANGE_CAUSE, Deployment, ReplicaSet, fingerprint, since
+
+RECENT = timedelta(hours=1)
+# A release that has never come up stays the suspect for longer.
+RECENT_IF_NEVER_UP = timedelta(days=1)
+
+_PLACEMENT = (
+    *("nodeName", "nodeSelector", "affinity", "tolerations", "topologySpreadConstraints", "hostNetwork"),
+    *("schedulerName", "priorityClassName", "runtimeClassName", "resources", "resourceClaims"),
+)
+
+
+class Revision:
+    """What the check keeps of a ReplicaSet, of which a cluster has thousands."""
+
+    def __init__(self, raw: Json) -> None:
+        source = ReplicaSet(raw)
+        self.uid, self.name, self.owner_uid = source.uid, source.name, source.owner.get("uid", "")
+        self.number, self.created, self.images = source.revision, source.created, source.images
+        self.numbers = (*source.former_revisions, source.revision)
+        self.cause = shortened(source.annotations.get(CHANGE_CAUSE, ""), 100)
+        self.release = source.release
+        spec = source.spec["template"]["spec"]
+        containers = [*spec.get("initContainers", []), *spec["containers"]]
+        self.pulls = fingerprint([each.get("image") for each in containers], spec.get("imagePullSecrets"))
+        self.placement = _placement(spec, containers)
+        self.settings = " ".join(word for each in containers for word in _settings(each))
+        """May hold a secret, so it is only ever searched."""
+
+
+def _placement(spec: Json, containers: list[Json]) -> str:
+    """All that the scheduler and a quota go by."""
+    return fingerprint(
+        [spec.get(key) for key in _PLACEMENT],
+        [each["resources"] for each in containers if each.get("resources")],
+        [port["hostPort"] for each in containers for port in each.get("ports", []) if "hostPort" in port],
+        [each for each in spec.get("volumes", []) if each.keys() & {"persistentVolumeClaim", "ephemeral"}],
+    )
+
+
+def _settings(container: Json) -> list[str]:
+    values = [each.get("value", "") for each in container.get("env", [])]
+    return [*values, *container.get("command", []), *container.get("args", [])]
+
+
+@dataclass(frozen=True)
+class _Step:
+    number: int
+    revision: Revision
+    began: datetime
+    restart: bool
+    went_back: bool
+
+
+class History:
+    def __init__(self, deployment: Deployment, revisions: Iterable[Revision]) -> None:
+        """`revisions` are the Deployment's own, and there is at least one."""
+        self._deployment = deployment
+        self._steps = list(_steps(deployment, revisions))
+        self._releases = [step for step in self._steps if not step.restart]
+        self.current = self._steps[-1].revision
+
+    @property
+    def changed_lately(self) -> bool:
+        return since(self.last_change) < RECENT
+
+    @property
+    def last_change(self) -> datetime:
+        return self._steps[-1].began
+
+    @property
+    def being_mended(self) -> bool:
+        """Whether the last change was a recent restart or rollback."""
+        return self.changed_lately and (self._steps[-1].restart or self._steps[-1].went_back)
+
+    @property
+    def suspect(self) -> bool:
+        """Whether the present release is new enough to be blamed. Going back to one does not make it new."""
+        first = self._first(self.current)
+        never_up = first is self._steps[-1] and not self._deployment.rolled_out_at
+        return since(first.began) < (RECENT_IF_NEVER_UP if never_up else RECENT)
+
+    def began_with(self) -> int:
+        return self._first(self.current).number
+
+    def ways_back(self) -> Iterator[Revision]:
+        """Nearest first. They end at the first release that is not itself recent."""
+        start = self._releases.index(self._first(self.current))
+        for step in reversed(self._releases[:start]):
+            release = step.revision.release
+            if not self._rolled_away_from(release):
+                yield next(
+                    each.revision for each in reversed(self._steps) if each.revision.release == release
+                )
+            if since(self._first(step.revision).began) >= RECENT:
+                return
+
+    def changes(self) -> str:
+        """The last release and the last restart, where they are recent."""
+        release, last = self._releases[-1], self._steps[-1]
+        told = []
+        if self.suspect or since(release.began) < RECENT:
+            what = ", ".join(filter(None, (shortened(release.revision.images, 150), release.revision.cause)))
+            how = "was rolled back, as" if release.went_back else "went to"
+            told.append(f"{how} revision {release.number} ({what}) {age(release.began)} ago")
+        if last.restart and self.changed_lately:
+            told.append(f"was restarted {age(last.began)} ago")
+        return f"{self._deployment.name} {' and '.join(told)}" if told else ""
+
+    def _first(self, revision: Revision) -> _Step:
+        return next(step for step in self._releases if step.revision.release == revision.release)
+
+    def _rolled_away_from(self, release: str) -> bool:
+        last = max(index for index, step in enumerate(self._releases) if step.revision.release == release)
+        return last == len(self._releases) - 1 or self._releases[last + 1].went_back
+
+
+def _steps(deployment: Deployment, revisions: Iterable[Revision]) -> Iterator[_Step]:
+    """Oldest first. A rollback reuses a ReplicaSet, which then stands here once for each of its numbers."""
+    numbered = sorted(((n, each) for each in revisions for n in each.numbers), key=lambda pair: pair[0])
+    seen: list[str] = []
+    began = numbered[0][1].created
+    for number, revision in numbered:
+        # Nothing records when a ReplicaSet was reused, except the Deployment for its latest rollout.
+        # An earlier rollback is dated by the step before it, which errs towards old.
+        if number == revision.numbers[0]:
+            began = revision.created
+        elif number == numbered[-1][0]:
+            began = max(began, deployment.progressed_at or began)
+        restart = seen[-1:] == [revision.release]
+        yield _Step(number, revision, began, restart, went_back=not restart and revision.release in seen)
+        seen.append(revision.release)

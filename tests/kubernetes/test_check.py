@@ -1,0 +1,343 @@
+"""Each fault gets the right finding, and no harmful or pointless fix."""
+
+import asyncio
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from agents.ops.systems.kubernetes.changes import restart, rollback
+from agents.ops.systems.kubernetes.check import LOOKED_INTO, check
+from agents.ops.systems.kubernetes.reads import nodes, workloads
+from bot.demo.shop.kubernetes.scene import node
+from bot.demo.shop.kubernetes.store import timestamp
+from tests.clusters import eventually
+from tests.kubernetes.support import call, carry_out, column, pod_set
+
+BIGGER = {"/spec/template/spec/containers/0/resources": {"requests": {"memory": "64Gi"}}}
+REFUSED = "ERROR dial tcp db:5432: connect: connection refused"
+
+
+def fixes(finding):
+    return [(fix.call.tool, fix.call.arguments.get("revision")) for fix in finding.fixes]
+
+
+async def found(k8s, problem):
+    """The one finding, once the real controller has caught up."""
+
+    async def look():
+        findings = await check(k8s)
+        return [each.problem for each in findings] == [problem] and findings[0]
+
+    return await eventually(look)
+
+
+class Story:
+    """The simulated cluster, with a clock that can be set back."""
+
+    def __init__(self, simulation, cluster, k8s):
+        self.simulation, self.cluster, self.k8s = simulation, cluster, k8s
+
+    async def at(self, minutes_ago, action):
+        self.simulation.store.ago = timedelta(minutes=minutes_ago)
+        await action
+        self.simulation.settle()
+        self.simulation.store.ago = timedelta()
+
+    async def deploy(self, image, minutes_ago=5000, **options):
+        await self.at(minutes_ago, self.cluster.deploy(image.partition(":")[0], image, **options))
+
+    def logs(self, *lines):
+        self.simulation.kubelet.log_of = lambda image, until: lines
+
+    def doom(self, fate, *images):
+        self.simulation.kubelet.fates |= dict.fromkeys(images, fate)
+        self.simulation.settle()
+
+    async def finding(self):
+        self.simulation.settle()
+        [finding] = await check(self.k8s)
+        return finding
+
+    async def follow(self, finding):
+        await self.k8s.apply(await call(self.k8s, finding.fixes[0].call))
+        return await self.finding()
+
+
+@pytest.fixture
+def story(simulation, simulated_cluster, connect):
+    return Story(simulation, simulated_cluster, connect(simulated_cluster.settings))
+
+
+async def test_a_healthy_cluster_has_one_finding_which_tells_of_recent_changes(cluster, k8s):
+    await cluster.deploy("idle", "idle:crash", replicas=0)
+    await cluster.deploy("web", "web:1")
+    await cluster.deploy("web", "web:2", annotations={"kubernetes.io/change-cause": "New menu"})
+    [finding] = await check(k8s)
+    assert (finding.level, finding.summary) == ("ok", "2 deployments ready; not allowed to list nodes")
+    assert "web went to revision 2 (web:2, New menu)" in finding.changed
+
+
+@pytest.mark.parametrize(
+    ("fate", "problem", "words", "fixed"),
+    [
+        ("unpullable", "bad_image", "Back-off pulling image", True),
+        ("crash", "crash_loop", "CrashLoopBackOff (Error, exit code 1)", True),
+        ("oom", "out_of_memory", "OOMKilled", True),
+        ("misconfigured", "config_error", 'secret "web-keys" not found', True),
+        ("unschedulable", "unschedulable", "Insufficient memory", False),
+    ],
+)
+async def test_a_bad_release_beside_old_pods_is_a_warning(cluster, k8s, fate, problem, words, fixed):
+    await cluster.deploy("web", "web:1")
+    await cluster.deploy("web", f"web:{fate}")
+    finding = await found(k8s, problem)
+    assert (finding.level, finding.subject, finding.service) == ("warning", f"{cluster.namespace}/web", "web")
+    assert "old pods still serve" in finding.summary
+    assert words in f"{finding.summary} {finding.evidence}"
+    assert fixes(finding) == ([("rollback", 1)] if fixed else [])
+
+
+async def test_pods_that_ask_for_too_much_are_rolled_back_to_a_release_that_did_not(cluster, k8s):
+    await cluster.deploy("web", "web:1")
+    await cluster.edit("web", BIGGER | {"/spec/template/spec/containers/0/image": "web:unschedulable"})
+    assert fixes(await found(k8s, "unschedulable")) == [("rollback", 1)]
+
+
+async def test_a_rollback_passes_over_restarts_and_never_goes_back_on_itself(cluster, k8s):
+    for image in ("web:1", "web:2-flapping", "web:3-flapping"):
+        await cluster.deploy("web", image)
+    await carry_out(k8s, await restart(k8s, "web"))
+    for revision in (2, 1):
+        finding = await found(k8s, "crash_loop")
+        assert (finding.level, fixes(finding)) == ("critical", [("rollback", revision)])
+        assert "2 of 2 ready, crashed" in finding.summary
+        await carry_out(k8s, await call(k8s, finding.fixes[0].call))
+    assert "web was rolled back, as revision 6 (web:1)" in (await found(k8s, "")).changed
+    await carry_out(k8s, await rollback(k8s, "web", 2))
+    assert fixes(await found(k8s, "crash_loop")) == []
+
+
+async def test_a_rollout_that_misses_its_deadline_is_stuck(cluster, k8s):
+    await cluster.deploy("web", "web:1")
+    await cluster.deploy("web", "web:stuck")
+    assert (await check(k8s))[0].level == "ok"
+    await cluster.edit("web", {"/spec/progressDeadlineSeconds": 1})
+    finding = await found(k8s, "stuck_rollout")
+    assert (finding.level, fixes(finding)) == ("warning", [("rollback", 1)])
+
+
+async def test_a_resize_does_not_move_the_time_of_the_last_rollout(cluster):
+    await cluster.deploy("web", "web:1")
+    conditions = (await cluster.get("web"))["status"]["conditions"]
+    index = [each["type"] for each in conditions].index("Progressing")
+    then = "2020-01-01T00:00:00Z"
+    await cluster.patch("deployments", "web/status", {f"/status/conditions/{index}/lastUpdateTime": then})
+    await cluster.edit("web", {"/spec/replicas": 4})
+    conditions = (await cluster.get("web"))["status"]["conditions"]
+    assert [each["lastUpdateTime"] for each in conditions if each["type"] == "Progressing"] == [then]
+
+
+async def test_a_full_quota_is_named_and_has_no_fix(cluster, k8s):
+    await cluster.deploy("web", "web:1", replicas=1)
+    await cluster.deploy("web", "web:2", replicas=1)
+    full = {"pods": "1"}
+    await cluster.create("resourcequotas", {"metadata": {"name": "small"}, "spec": {"hard": full}})
+    await cluster.patch("resourcequotas", "small/status", {"/status": {"hard": full, "used": full}})
+
+    async def refused():
+        await cluster.scale("web", await cluster.replicas("web") + 1)
+        await asyncio.sleep(0.1)
+        return (await check(k8s))[0].problem == "quota"
+
+    await eventually(refused)
+    finding = await found(k8s, "quota")
+    assert "exceeded quota: small" in finding.evidence[0]
+    assert fixes(finding) == []
+
+
+async def test_statefulsets_and_daemonsets_are_checked_only_where_they_may_be_listed(cluster, k8s):
+    await pod_set(cluster, "statefulsets", "db", wanted=1, images=["db:crash"])
+    await pod_set(cluster, "daemonsets", "agent", wanted=3, images=["agent:1"] * 2)
+    assert [(each.level, each.problem, each.summary, each.fixes) for each in await check(k8s)] == [
+        (
+            "critical",
+            "crash_loop",
+            "db (StatefulSet): 0 of 1 ready, CrashLoopBackOff (Error, exit code 1)",
+            (),
+        ),
+        ("warning", "short", "agent (DaemonSet): 2 of 3 ready, short of pods", ()),
+    ]
+    assert column(await workloads(k8s), "status") == ["CrashLoopBackOff (Error, exit code 1)", "1 pod short"]
+
+    await cluster.forbid("statefulsets", also=["daemonsets", "nodes"])
+    [finding] = await check(k8s)
+    assert finding.level == "ok"
+    assert finding.summary.endswith("not allowed to list daemonsets, nodes, statefulsets")
+    assert (await workloads(k8s)).summary.endswith("not allowed to list daemonsets, statefulsets")
+    assert "ClusterRole" in (await nodes(k8s)).shown.text
+
+
+async def test_nodes_that_are_lost_or_under_pressure_are_found(cluster, k8s):
+    made = {"a": {}, "b": {"DiskPressure": "True"}, "c": {"Ready": "Unknown"}, "joining": {"Ready": "False"}}
+    async with cluster.cluster_wide_role():
+        for name, conditions in made.items():
+            await cluster.create("nodes", node(name, **conditions))
+        try:
+            findings, listed = await check(k8s), await nodes(k8s)
+        finally:
+            for name in made:
+                await cluster.remove("nodes", name)
+    assert [(each.level, each.problem, each.summary) for each in findings] == [
+        ("warning", "node_down", "node c: NotReady"),
+        ("warning", "node_pressure", "node b: Ready, DiskPressure"),
+    ]
+    assert column(listed, "node") == ["c", "joining", "b", "a"]
+
+
+@pytest.mark.parametrize("fate", ["crash", "oom", "unpullable", "misconfigured", "unschedulable", "flapping"])
+async def test_a_fault_with_no_recent_release_gets_no_fix_even_after_a_restart(story, fate):
+    await story.deploy("web:1")
+    await story.deploy("web:2", 3000)
+    await story.at(5, carry_out(story.k8s, await restart(story.k8s, "web")))
+    story.doom(fate, "web:2")
+    finding = await story.finding()
+    assert (finding.level, finding.changed, fixes(finding)) == ("critical", "web was restarted 5 min ago", [])
+
+
+async def test_after_a_rollback_to_a_long_standing_release_nothing_older_is_offered(story):
+    for image, minutes_ago in (("web:1", 5000), ("web:2", 3000), ("web:3", 10)):
+        await story.deploy(image, minutes_ago)
+    story.doom("crash", "web:2", "web:3")
+    finding = await story.finding()
+    assert (finding.evidence[1], fixes(finding)) == ("exiting with status 1", [("rollback", 2)])
+    finding = await story.follow(finding)
+    assert (finding.level, fixes(finding)) == ("critical", [])
+    assert "was rolled back, as revision 4 (web:2)" in finding.changed
+
+
+async def test_a_release_that_never_came_up_is_still_blamed_hours_later(story):
+    await story.deploy("web:1")
+    await story.deploy("web:unpullable", 180)
+    assert fixes(await story.finding()) == [("rollback", 1)]
+
+
+async def test_a_release_with_the_same_bad_image_is_passed_over(story):
+    await story.deploy("web:1")
+    await story.deploy("web:unpullable", 20)
+    await story.deploy("web:unpullable", 10, env={"MODE": "fast"})
+    assert fixes(await story.finding()) == [("rollback", 1)]
+
+
+async def test_unready_pods_get_one_restart_and_no_second(story):
+    await story.deploy("web:1")
+    story.simulation.afflict("web", "unready")
+    finding = await story.finding()
+    assert (finding.level, finding.problem, fixes(finding)) == ("critical", "not_ready", [("restart", None)])
+    assert "Readiness probe failed" in finding.evidence[-2]
+    assert (await story.follow(finding)).level == "ok"
+    story.doom("unready", "web:1")
+    finding = await story.finding()
+    assert (finding.problem, fixes(finding)) == ("not_ready", [])
+
+
+@pytest.mark.parametrize(
+    ("fate", "log", "problem"),
+    [
+        ("cutoff", [REFUSED], "dependency_unreachable"),
+        ("cutoff", ["lookup cache.shop.svc on 10.0.0.10:53: no such host"], "dependency_unreachable"),
+        (
+            "cutoff",
+            ['WARN Get "http://tax/rate": context deadline exceeded', "503"],
+            "dependency_unreachable",
+        ),
+        (
+            "crash",
+            ["java.net.ConnectException: Connection refused", *["\tat a.B"] * 9],
+            "dependency_unreachable",
+        ),
+        ("unready", [REFUSED, "INFO connected to db"], "not_ready"),
+        ("unready", [f"2020-01-01T00:00:00Z {REFUSED}"], "not_ready"),
+        ("crash", ["WARN traces: connection refused", "FATAL KeyError: 'x'"], "crash_loop"),
+    ],
+)
+async def test_a_dependency_that_is_out_of_reach_gets_no_fix(story, fate, log, problem):
+    await story.deploy("web:1")
+    story.logs(*log)
+    story.simulation.afflict("web", fate)
+    finding = await story.finding()
+    assert (finding.problem, bool(finding.fixes)) == (problem, problem == "not_ready")
+
+
+@pytest.mark.parametrize(("address", "fixed"), [("postgres:5432", True), ("db:5432", False)])
+async def test_a_deploy_is_blamed_for_a_dependency_only_if_it_changed_the_address(story, address, fixed):
+    await story.deploy("web:1", env={"DATABASE": address})
+    await story.deploy("web:2", 10, env={"DATABASE": "db:5432"})
+    story.simulation.afflict("web", "cutoff")
+    finding = await story.finding()
+    assert finding.evidence[0] == REFUSED
+    assert "revision 2" in finding.changed
+    assert fixes(finding) == ([("rollback", 1)] if fixed else [])
+
+
+async def test_old_pods_that_serve_blame_the_release_unless_the_dependency_is_seen_to_be_down(story):
+    await story.deploy("db:1")
+    await story.deploy("web:1")
+    await story.deploy("web:cutoff", 5)
+    assert fixes(await story.finding()) == [("rollback", 1)]
+    story.doom("oom", "db:1")
+    assert [(each.problem, each.fixes) for each in await check(story.k8s)] == [
+        ("out_of_memory", ()),
+        ("dependency_unreachable", ()),
+    ]
+
+
+async def test_with_no_log_to_read_no_restart_is_offered(story):
+    await story.deploy("web:1")
+    story.simulation.afflict("web", "cutoff")
+    await story.cluster.patch("roles", "handrail", {"/rules/3/verbs": []})
+    finding = await story.finding()
+    assert (finding.problem, fixes(finding)) == ("not_ready", [])
+
+
+@pytest.mark.parametrize(
+    ("restarts", "seconds_ago", "ran_for", "problem"),
+    [(4, 5, 30, "crash_loop"), (1, 5, 30, "crashed"), (40, 3600, 30, ""), (3, 5, 86400, "")],
+)
+async def test_a_ready_pod_fails_only_just_after_a_short_run(story, restarts, seconds_ago, ran_for, problem):
+    await story.deploy("web:1", replicas=1)
+    story.simulation.step = lambda: False
+    ended = datetime.now(UTC) - timedelta(seconds=seconds_ago)
+    times = {"startedAt": timestamp(ended - timedelta(seconds=ran_for)), "finishedAt": timestamp(ended)}
+    [status] = story.simulation.store.items("pods")[0]["status"]["containerStatuses"]
+    status |= {"restartCount": restarts, "lastState": {"terminated": {"exitCode": 1} | times}}
+    assert (await story.finding()).problem == problem
+
+
+async def test_pods_on_a_lost_node_get_no_restart(story):
+    await story.deploy("web:1", replicas=1)
+    story.simulation.step = lambda: False
+    story.simulation.store.items("pods")[0]["status"]["conditions"][0]["status"] = "False"
+    finding = await story.finding()
+    assert (finding.problem, fixes(finding)) == ("node_down", [])
+
+
+async def test_starting_pods_are_no_fault_but_do_not_end_one(story):
+    await story.deploy("web:1")
+    await story.deploy("web:unready", 0)
+    assert (await story.finding()).level == "ok"
+
+    await story.deploy("web:2", 0)
+    story.doom("crash", "web:2")
+    story.simulation.kubelet.pod_start = 600
+    await story.k8s.apply(await rollback(story.k8s, "web", 1))
+    finding = await story.finding()
+    assert (finding.level, fixes(finding)) == ("critical", [])
+
+
+async def test_only_the_worst_few_are_looked_into(story):
+    for number in range(LOOKED_INTO + 2):
+        await story.deploy(f"app{number}:crash", replicas=1)
+    await story.deploy("web:1", 10)
+    findings = await check(story.k8s)
+    assert [bool(each.evidence) for each in findings] == [True] * LOOKED_INTO + [False] * 2
+    assert findings[0].changed == "web went to revision 1 (web:1) 10 min ago"
