@@ -27,4 +27,6 @@ def is_expression(text: str) -> bool:
     skeleton = _skeleton(text)
     if not skeleton.isascii() or re.search(r"[\w})]\s+\w|\?|\w'\w", skeleton):
         return False
-    return all(name == "up" or is_name(name) for name in metrics_in(text))
+    return bool(re.search(r"\w[({]", skeleton)) or all(
+        name == "up" or is_name(name) for name in metrics_in(text)
+    )

@@ -1,0 +1,59 @@
+"""Each fault gets the right finding, and no fix: neither system can mend anything."""
+
+import pytest
+
+from agents.ops.systems.alertmanager import ALERTMANAGER
+from agents.ops.systems.alertmanager.api import Alertmanager
+from agents.ops.systems.prometheus import PROMETHEUS
+from agents.ops.systems.prometheus.api import Prometheus
+from bot.demo.shop.prometheus import Alert, Target
+
+UP, DOWN = Target("web", "a:80"), Target("web", "b:80", "connection refused")
+
+
+def alert(name, pending=False, **labels):
+    return Alert({"alertname": name, **labels}, pending=pending)
+
+
+@pytest.mark.parametrize(
+    ("alerts", "expected"),
+    [
+        ([], ("ok", "", "")),
+        ([alert("Watchdog"), alert("DeadMansSwitch", severity="page")], ("ok", "", "")),
+        ([alert("Note", severity="info"), alert("Soon", pending=True, severity="critical")], ("ok", "", "")),
+        ([alert("Errors", severity="Page", job="shop/checkout")], ("critical", "Errors", "checkout")),
+        ([alert("WatchdogTimerExpired", app="cart")], ("warning", "WatchdogTimerExpired", "cart")),
+        ([alert("Crash", service="kube-state-metrics", container="cart")], ("warning", "Crash", "cart")),
+        ([alert("Slow", app="cart"), alert("Slow", app="search")], ("warning", "Slow", "")),
+        (
+            [alert("Slow", app="cart"), alert("Slow", app="pay", severity="error")],
+            ("critical", "Slow", "pay"),
+        ),
+    ],
+)
+async def test_both_systems_say_the_same_of_an_alert(simulated, simulated_manager, connect, alerts, expected):
+    simulated.alerts += alerts
+
+    [one] = await PROMETHEUS.check(connect(Prometheus, simulated.url))
+    [other] = await ALERTMANAGER.check(connect(Alertmanager, simulated_manager.url))
+
+    assert (one.level, one.subject, one.service) == (other.level, other.subject, other.service) == expected
+    assert one.problem == other.problem
+    assert one.fixes == other.fixes == ()
+
+
+@pytest.mark.parametrize(
+    ("targets", "level", "summary"),
+    [
+        ([UP], "ok", "no alerts firing, 1 target up"),
+        ([UP, DOWN], "warning", "job web: 1 of 2 targets down"),
+        ([DOWN] * 3_000, "critical", "job web: 3,000 of 3,000 targets down"),
+    ],
+)
+async def test_targets_down_are_told_by_job(simulated, connect, targets, level, summary):
+    simulated.targets = targets
+
+    [finding] = await PROMETHEUS.check(connect(Prometheus, simulated.url))
+
+    assert (finding.level, finding.summary, finding.fixes) == (level, summary, ())
+    assert finding.evidence == ("b:80: connection refused",) * min(3, targets.count(DOWN))
