@@ -51,6 +51,12 @@ def step_lines(updates: Sequence[Update]) -> list[str]:
     return list(lines.values())
 
 
+def live_step(updates: Sequence[Update]) -> str:
+    """The newest step that has not ended, if there is one."""
+    running = [line for line in step_lines(updates) if line.startswith(_MARKS["running"])]
+    return running[-1].removeprefix(_MARKS["running"]).strip() if running else ""
+
+
 def answer_parts(updates: Sequence[Update]) -> list[Part]:
     """What was said, then the last few results that it rests on."""
     said: list[Part] = []

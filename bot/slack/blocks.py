@@ -4,16 +4,18 @@ A plain `str` only ever lands in a field that carries no markup, so it cannot pi
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from bot.slack.text import Markup, clip, escape, joined
+from bot.slack.text import Markup, channel_link, clip, escape, joined, markup, mention
+from bot.store.pacing import Rank
 
 Json = dict[str, Any]
 
 TEXT_LIMIT = 3_000
 BLOCKS_LIMIT = 50
 MESSAGE_BUDGET = 11_000  # Slack refuses a message from about 13,200 characters in all
+LONGEST_LINE = 10_000
 TABLE_ROWS, TABLE_COLUMNS = 100, 20
 
 
@@ -22,12 +24,16 @@ class Block:
     json: Json
     plain: Markup
     """The same content, for when Slack refuses the blocks."""
+    whole: bool = field(default=True, repr=False)
+    """False for code with a line so long that it had to be cut."""
 
 
 @dataclass(frozen=True)
 class Message:
     notification: Markup
     blocks: Sequence[Block]
+    rank: Rank = field(default=Rank.URGENT, repr=False)
+    """Its place among the messages that wait out a rate limit."""
 
     @property
     def plain(self) -> Markup:
@@ -77,27 +83,60 @@ def run(kind: Literal["section", "quote", "preformatted"], *spans: Json) -> Json
     return {"type": f"rich_text_{kind}", "elements": [s for s in spans if s.get("text") != ""] or [span(" ")]}
 
 
-def rich(*runs: Json) -> Block:
-    return Block({"type": "rich_text", "elements": list(runs)}, escape("\n".join(map(_text_of, runs))))
+def rich(*runs: Json, whole: bool = True) -> Block:
+    return Block({"type": "rich_text", "elements": list(runs)}, joined("\n", *map(_plain, runs)), whole)
 
 
-def _text_of(element: Json) -> str:
-    if "elements" not in element:
-        return str(element.get("text") or element.get("user_id") or element["channel_id"])
-    separator = "\n" if element["type"] == "rich_text_list" else ""
-    return separator.join(map(_text_of, element["elements"]))
+def _plain(element: Json) -> Markup:
+    inner = joined("", *map(_plain, element.get("elements", ())))
+    match element["type"]:
+        case "rich_text_list":
+            bullet = f"{element.get('offset', 0) + 1}." if element["style"] == "ordered" else "•"
+            items = joined("\n", *map(_plain, element["elements"]))
+            return markup("{}{} {}", "  " * element.get("indent", 0), bullet, items)
+        case "rich_text_preformatted":
+            return markup("```\n{}\n```", inner)
+        case "link":
+            label = element.get("text", element["url"])
+            return markup("<{}>" if label == element["url"] else "<{}|{}>", element["url"], label)
+        case "user":
+            return mention(element["user_id"])
+        case "channel":
+            return channel_link(element["channel_id"])
+    return inner or escape(element.get("text", ""))
+
+
+def paragraphs(text: str) -> list[Block]:
+    """Plain prose of any length."""
+    return [rich(run("section", span(piece))) for piece in pieces(text)]
 
 
 def verbatim(text: str) -> list[Block]:
-    return [rich(run("preformatted", span(piece.removesuffix("\n")))) for piece in pieces(text, "\n")]
+    """Code or a log, cut only between lines, unless one line alone is too much for a message."""
+    batches: list[list[str]] = []
+    room = 0
+    for line in text.removesuffix("\n").split("\n") if text else ():
+        if not batches or len(line) > room:
+            batches.append([])
+            room = TEXT_LIMIT
+        batches[-1].append(line)
+        room -= len(line) + 1
+    return [block for batch in batches for block in _preformatted("\n".join(batch))]
 
 
-def pieces(text: str, after: str = " ") -> Iterator[str]:
-    """The whole text in pieces that fit a block, each cut after that character where there is one."""
-    while text:
-        cut = TEXT_LIMIT if len(text) <= TEXT_LIMIT else text.rfind(after, 0, TEXT_LIMIT) + 1 or TEXT_LIMIT
+def _preformatted(text: str) -> list[Block]:
+    whole = len(text) <= TEXT_LIMIT or len(escape(text)) <= LONGEST_LINE
+    return [rich(run("preformatted", span(p)), whole=whole) for p in ([text] if whole else pieces(text))]
+
+
+def pieces(text: str) -> Iterator[str]:
+    """The whole text in pieces that fit a block, each cut after a line, or else a word, if it can be."""
+    while len(text) > TEXT_LIMIT:
+        cut = text.rfind("\n", 0, TEXT_LIMIT) + 1 or text.rfind(" ", 0, TEXT_LIMIT) + 1 or TEXT_LIMIT
         yield text[:cut]
         text = text[cut:]
+    if text:
+        yield text
 
 
 def button(label: str, action: str, value: str, style: Literal["primary", "danger"] | None = None) -> Json:
@@ -133,12 +172,17 @@ def pack(
             messages.append(list(group))
         else:
             messages[-1] = both
-    return [Message(notification, blocks) for blocks in messages if blocks]
+    return [Message(notification, blocks, Rank.ANSWER) for blocks in messages if blocks]
+
+
+def _size(block: Block) -> int:
+    controls = block.json["elements"] if block.json["type"] == "actions" else ()
+    return len(block.plain) + sum(len(control["text"]["text"]) for control in controls if "text" in control)
 
 
 def _fits(blocks: Sequence[Block]) -> bool:
     return (
         len(blocks) <= BLOCKS_LIMIT
-        and sum(len(block.plain) for block in blocks) <= MESSAGE_BUDGET
+        and sum(map(_size, blocks)) <= MESSAGE_BUDGET
         and sum(block.json["type"] == "table" for block in blocks) <= 1
     )

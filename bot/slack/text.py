@@ -1,6 +1,7 @@
 """Slack's markup: taken off what comes in, and kept out of what goes out."""
 
 import re
+import unicodedata
 from datetime import UTC, datetime
 
 _TOKEN = re.compile(r"<([^<>|]*)(?:\|([^<>]*))?>")
@@ -65,6 +66,11 @@ def local_time(moment: datetime) -> Markup:
 
 def clip(text: str, limit: int) -> str:
     return text if len(text) <= limit else text[: limit - 1] + "…"
+
+
+def width(text: str) -> int:
+    """In Latin letters, of which a Hangul syllable takes about two."""
+    return sum(2 if unicodedata.east_asian_width(char) in "WF" else 1 for char in text)
 
 
 def one_line(text: str, limit: int) -> str:

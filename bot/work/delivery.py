@@ -1,18 +1,18 @@
-"""Posts what a turn came to: its answer, any chart that needs an image, and its cards."""
+"""Posts what a turn came to: its answer and its files, its cards, and any chart that needs an image."""
 
 import asyncio
 import logging
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
-from agents.charts import Chart
 from agents.language import language_of
 from agents.transcript import answer_parts
-from agents.updates import HandedOver, Proposed, Routed, Table, Update
-from bot.slack.outbox import Outbox, SlackRefused
-from bot.slack.views.answer import answer
+from agents.updates import HandedOver, Proposed, Routed, Table, Text, Update
+from bot.slack.outbox import Outbox, SlackDown, SlackRefused
+from bot.slack.views.answer import Overflow, answer_with_files
 from bot.slack.views.chart_image import chart_png
 from bot.slack.views.result import chart_for_image
 from bot.store.items import Question
@@ -23,6 +23,9 @@ from bot.work.clock import now
 
 log = logging.getLogger(__name__)
 
+UPLOAD_SECONDS = 30  # files go to another host, which a firewall may not let through
+LONG_TEXT = 20_000
+
 
 @dataclass(frozen=True, kw_only=True)
 class Delivery:
@@ -30,6 +33,8 @@ class Delivery:
     ledger: Ledger
     cards: Cards
     outbox: Outbox
+    link_hosts: Collection[str] = ()
+    """An address on one of these hosts becomes a link."""
 
     async def post(
         self, question: Question, updates: Sequence[Update], steps: Sequence[str], *, follows_up: bool
@@ -39,28 +44,51 @@ class Delivery:
         for result in results.values():
             await self.results.keep(result)
         ids = {position: result.id for position, result in results.items()}
-        for number, message in enumerate(answer(updates, steps, language_of(question.text), ids)):
-            await self.outbox.post(
-                f"answer:{question.id}:{number}", question.channel, question.thread, message
-            )
-            steps = []
+        lay_out = partial(answer_with_files, updates, steps, language_of(question.text), ids, self.link_hosts)
+        # Threads are shared with queries, so a short answer does not wait for one.
+        is_long = any(isinstance(update, Text) and len(update.text) > LONG_TEXT for update in updates)
+        for number, post in enumerate(await asyncio.to_thread(lay_out) if is_long else lay_out()):
+            key, steps = f"answer:{question.id}:{number}", []
+            if isinstance(post, Overflow):
+                await self._post_overflow(key, question, post)
+            else:
+                await self.outbox.post(key, question.channel, question.thread, post)
         for approval_id in dict.fromkeys(u.approval for u in updates if isinstance(u, Proposed)):
             if approval := await self.ledger.get(approval_id):
                 await self.cards.post_for_turn(approval, steps, now())
                 steps = []
-        for result in results.values():
-            if chart := chart_for_image(result.table):
-                await self._post_image(result, chart)
+        for position, part in enumerate(answer_parts(updates)):
+            if isinstance(part, Table) and (chart := chart_for_image(part)):
+                key, draw = f"chart:{question.id}-{position}", partial(chart_png, chart, part.title)
+                await self._share(key, question, "chart.png", draw, title=part.title)
 
-    async def _post_image(self, result: Result, chart: Chart) -> None:
-        title = result.table.title
+    async def _post_overflow(self, key: str, question: Question, overflow: Overflow) -> None:
+        # Excel reads a CSV as UTF-8 only if it starts with a byte order mark.
+        encode = partial(overflow.content.encode, "utf-8-sig" if overflow.name.endswith(".csv") else "utf-8")
+        if not await self._share(f"{key}:file", question, overflow.name, encode, note=overflow.note):
+            for number, message in enumerate(overflow.instead):
+                await self.outbox.post(f"{key}:{number}", question.channel, question.thread, message)
+
+    async def _share(
+        self,
+        key: str,
+        question: Question,
+        name: str,
+        make: Callable[[], bytes],
+        *,
+        title: str = "",
+        note: str = "",
+    ) -> bool:
         with tempfile.TemporaryDirectory(prefix="handrail-") as folder:
-            path = Path(folder, "chart.png")
-            await asyncio.to_thread(lambda: path.write_bytes(chart_png(chart, title)))
+            path = Path(folder, name)
+            await asyncio.to_thread(lambda: path.write_bytes(make()))
             try:
-                await self.outbox.upload(f"chart:{result.id}", result.channel, result.thread, path, title)
-            except SlackRefused as error:
-                log.warning("The table went without its chart: %s", error)
+                async with asyncio.timeout(UPLOAD_SECONDS):
+                    await self.outbox.upload(key, question.channel, question.thread, path, title, note)
+            except (SlackRefused, SlackDown, TimeoutError) as error:
+                log.warning("The answer went without %s: %r", name, error)
+                return False
+        return True
 
 
 def _results(question: Question, updates: Sequence[Update], follows_up: bool) -> dict[int, Result]:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from agents.charts import Chart
-from bot.slack.text import one_line
+from bot.slack.text import one_line, width
 from bot.slack.views.chart import heading, short_labels
 
 if TYPE_CHECKING:
@@ -64,7 +64,7 @@ def chart_png(chart: Chart, title: str) -> bytes:
             figure.suptitle(text, x=0.2 / WIDTH, ha="left", fontsize=14, fontweight="bold")
             if len(chart.series) > 1:
                 names = _labels([series.name for series in chart.series])
-                across = min(len(names), 90 // (max(map(_width, names)) + 8))
+                across = min(len(names), 90 // (max(map(width, names)) + 8))
                 figure.legend(marks, names, loc="outside lower center", ncols=across, handlelength=1.2)
             image = io.BytesIO()
             figure.savefig(image, format="png")
@@ -91,7 +91,7 @@ def _lines(axes: "Axes", chart: Chart) -> list["Artist"]:
         dots = [len(values) <= 40 or padded[n] is padded[n + 2] is None for n in range(len(values))]
         marks += axes.plot(values, color=colour, linewidth=1.8, marker="o", markersize=4, markevery=dots)
     labels = _labels(chart.categories)
-    every = math.ceil(len(labels) / (90 // (max(map(_width, labels)) + 4)))
+    every = math.ceil(len(labels) / (90 // (max(map(width, labels)) + 4)))
     axes.set_xticks(range(0, len(labels), every), labels[::every])
     axes.set_xlim(-0.02 * len(labels), 1.02 * len(labels) - 1)
     axes.set_xlabel(_fitted(chart.x_label, 50))
@@ -152,17 +152,12 @@ def _figure(value: float) -> str:
 
 def _labels(labels: Sequence[str]) -> list[str]:
     composed = [unicodedata.normalize("NFC", label) for label in labels]
-    wide = any(_width(label[:LABEL_LIMIT]) > LABEL_LIMIT for label in composed)
+    wide = any(width(label[:LABEL_LIMIT]) > LABEL_LIMIT for label in composed)
     return short_labels(composed, LABEL_LIMIT * 2 // 3 if wide else LABEL_LIMIT)
 
 
-def _fitted(text: str, width: int) -> str:
-    text = unicodedata.normalize("NFC", one_line(text, width))
-    while _width(text) > width:
+def _fitted(text: str, room: int) -> str:
+    text = unicodedata.normalize("NFC", one_line(text, room))
+    while width(text) > room:
         text = f"{text[:-2]}…"
     return text
-
-
-def _width(text: str) -> int:
-    """In Latin letters, of which a Hangul syllable takes about two."""
-    return sum(2 if unicodedata.east_asian_width(char) in "WF" else 1 for char in text)

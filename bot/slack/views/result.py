@@ -1,19 +1,21 @@
 """A tool's rows: the table, its chart, where it came from, and what can be done with it."""
 
+import csv
+import io
 import json
 import re
 
 from agents.analytics.sizes import format_bytes
 from agents.charts import Chart, chart_of
 from agents.language import Language, say
-from agents.transcript import cell_text
+from agents.transcript import cell_text, spreadsheet_cell
 from agents.updates import Table
 from bot.slack import blocks
 from bot.slack.blocks import Block, Message, actions, button, context, rich, run, section, span
-from bot.slack.text import Markup, clip, one_line
+from bot.slack.text import Markup, clip, escape, one_line
 from bot.slack.views.chart import native_chart
 
-CELL_LIMIT = 200
+CELL_LIMIT = 400
 TABLE_BUDGET = 8_000
 ROWS_BESIDE_CSV = 30
 
@@ -28,7 +30,7 @@ _ORIGINS = {
 def table_blocks(table: Table, language: Language, result_id: str | None) -> list[Block]:
     """With a result's id, it gets its buttons."""
     shown = [rich(run("section", span(one_line(table.title, 200), "bold")))] if table.title else []
-    rows = _cells(table, ROWS_BESIDE_CSV if result_id else blocks.TABLE_ROWS - 1)
+    rows = _cells(table, ROWS_BESIDE_CSV) if result_id else _cells(table)
     if table.total_rows and table.columns:
         numeric = [all(map(_NUMBER.fullmatch, column[1:])) for column in zip(*rows, strict=True)]
         shown.append(blocks.table(rows, numeric))
@@ -36,29 +38,44 @@ def table_blocks(table: Table, language: Language, result_id: str | None) -> lis
         shown.append(section(say(language, "No rows.")))
     if table.warning:
         shown.append(section(f"⚠ {one_line(table.warning, 500)}"))
-    if (chart := _chart(table)) and (native := native_chart(chart, table.title)):
+    if (chart := chart_for(table)) and (native := native_chart(chart, table.title)):
         shown.append(native)
-    if notes := [*_provenance(table, language), *_left_out(table, rows, language, bool(result_id))]:
+    has_csv = bool(result_id) or len(table.rows) >= table.total_rows
+    if notes := [*_provenance(table, language), *_left_out(table, rows, language, has_csv)]:
         shown.append(context(" · ".join(notes)))
     return [*shown, _buttons(table, result_id)] if result_id else shown
 
 
+def csv_if_cut(table: Table) -> str | None:
+    """All that the table holds, if a message cannot show it. For a table that has no CSV button."""
+    if _cells(table) == [list(table.columns), *([*map(cell_text, row)] for row in table.rows)]:
+        return None
+    file = io.StringIO()
+    csv.writer(file, lineterminator="\n").writerows(
+        map(spreadsheet_cell, row) for row in (table.columns, *table.rows)
+    )
+    return file.getvalue()
+
+
 def chart_for_image(table: Table) -> Chart | None:
     """The table's chart, if it has one that Slack cannot draw itself."""
-    chart = _chart(table)
+    chart = chart_for(table)
     return chart if chart and not native_chart(chart, table.title) else None
 
 
-def _chart(table: Table) -> Chart | None:
-    return chart_of(table.columns, table.rows, table.total_rows, table.chart) if table.sql else None
+def chart_for(table: Table) -> Chart | None:
+    """A query's rows get one if they suit it. Other rows must ask for one."""
+    wanted = table.sql or table.chart
+    return chart_of(table.columns, table.rows, table.total_rows, table.chart) if wanted else None
 
 
-def _cells(table: Table, most_rows: int) -> list[list[str]]:
+def _cells(table: Table, most_rows: int = blocks.TABLE_ROWS - 1) -> list[list[str]]:
     rows = [[clip(name, 80) for name in table.columns[: blocks.TABLE_COLUMNS]]]
     room = TABLE_BUDGET - sum(map(len, rows[0]))
+    longest = min(CELL_LIMIT, TABLE_BUDGET // 2 // max(len(rows[0]), 1))
     for row in table.rows[:most_rows]:
-        cells = [clip(cell_text(value), CELL_LIMIT) for value in row[: blocks.TABLE_COLUMNS]]
-        if (room := room - sum(len(cell) + 3 for cell in cells)) < 0:
+        cells = [clip(cell_text(value), longest) for value in row[: blocks.TABLE_COLUMNS]]
+        if (room := room - sum(len(escape(cell)) + 3 for cell in cells)) < 0:
             break
         rows.append(cells)
     return rows

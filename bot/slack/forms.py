@@ -1,0 +1,65 @@
+"""A message as Slack's arguments: its blocks, and the plainer forms to try when those are refused."""
+
+import re
+
+from bot.slack.blocks import TEXT_LIMIT, Json, Message, section
+from bot.slack.text import Markup
+
+MARK = "handrail-"
+UPDATE_BYTES = 3_900  # Slack's limit is 4,000 characters, and it does not say how it counts them
+NOTIFICATION_LIMIT = 900
+
+_TOKEN = re.compile(r"(<[^<>]*>)")
+_UNBREAKABLE = re.compile(r"<[^<>]*>|&\w+;|.", re.DOTALL)
+# After the part that makes a URL, a host name, an e-mail address or a bare @here of what follows.
+_LIVE = re.compile(r":/(?=/)|\.(?=[^\W\d_][\w-])|(?<=www)\.|@(?=\w)", re.IGNORECASE)
+
+
+def inert(text: Markup) -> str:
+    """For a field where Slack makes links by itself. The tokens in `Markup` are ours, and stay live."""
+    parts = _TOKEN.split(text)
+    parts[::2] = [_LIVE.sub("\\g<0>\u200b", part) for part in parts[::2]]
+    return "".join(parts)
+
+
+def forms_to_post(message: Message, mark: str | None = None) -> list[Json]:
+    """Either form carries the mark, by which `has_mark` knows the message again."""
+    plain = inert(message.plain or message.notification)
+    return [_as_blocks(message, mark), _as_text(f"{plain}\n(plain text, {mark})" if mark else plain)]
+
+
+def forms_to_update(message: Message) -> list[Json]:
+    """An edit holds little text, so a long one is tried in the simplest of blocks before it is cut."""
+    plain = inert(message.plain or message.notification)
+    if len(plain.encode(errors="replace")) <= UPDATE_BYTES:
+        return [_as_blocks(message), _as_text(plain) | {"blocks": []}]
+    simple = Message(message.notification, [section(Markup(piece)) for piece in _pieces(plain, TEXT_LIMIT)])
+    # A card says at its end what became of it.
+    first, *_, last = _pieces(plain, UPDATE_BYTES // 8)
+    return [_as_blocks(message), _as_blocks(simple), _as_text(f"{first}\n…\n{last}") | {"blocks": []}]
+
+
+def has_mark(found: Json, mark: str) -> bool:
+    in_blocks = any(block.get("block_id") == mark for block in found.get("blocks") or ())
+    return in_blocks or found.get("text", "").endswith(f"{mark})")
+
+
+def _as_blocks(message: Message, mark: str | None = None) -> Json:
+    first, *rest = (block.json for block in message.blocks)
+    notification = _pieces(inert(message.notification), NOTIFICATION_LIMIT)[0]
+    return _as_text(notification) | {"blocks": [first | ({"block_id": mark} if mark else {}), *rest]}
+
+
+def _as_text(text: str) -> Json:
+    return {"text": text, "parse": "none"}
+
+
+def _pieces(markup: str, limit: int) -> list[str]:
+    """Cut between lines where it can be, and never inside a token or an entity."""
+    pieces = [""]
+    for line in markup.splitlines(keepends=True):
+        for unit in [line] if len(line) <= limit else _UNBREAKABLE.findall(line):
+            if pieces[-1] and len(pieces[-1]) + len(unit) > limit:
+                pieces.append("")
+            pieces[-1] += unit
+    return pieces
