@@ -3,13 +3,16 @@
 import asyncio
 import contextlib
 import json
+import logging
 import sys
-from asyncio.subprocess import DEVNULL, PIPE
+from asyncio.subprocess import PIPE
 from pathlib import Path
 
 from agents.errors import HandrailError, Refused, Unavailable
 from agents.ops.systems.kafka.settings import KafkaSettings, client_config, require_readable_files
 from agents.ops.systems.kafka.snapshot import Snapshot
+
+log = logging.getLogger(__name__)
 
 # The first that librdkafka's log holds is the cause. Its own words name addresses, so they are not shown.
 _CAUSES: tuple[tuple[str, type[HandrailError], str], ...] = (
@@ -19,8 +22,9 @@ _CAUSES: tuple[tuple[str, type[HandrailError], str], ...] = (
     ("certificate verify failed", Refused, "has a certificate that is not trusted. Check `ca_file`"),
     ("SSL alert number", Refused, "turned down the TLS handshake. Check `cert_file` and `key_file`"),
     ("Failed to create admin client", Refused, "cannot be read with these settings. Check the TLS files"),
+    ("Protocol parse failure", Refused, "gave an answer that the Kafka client cannot read"),
     ("in state SSL_HANDSHAKE", Unavailable, "hung up on TLS. If its brokers are up, check `tls`"),
-    ("in state APIVERSION_QUERY", Unavailable, "hung up at once. If it is up, it may need `tls`"),
+    ("in state APIVERSION_QUERY", Unavailable, "hung up at once. If it is up, check `tls` and `cert_file`"),
     ("in state UP", Unavailable, "hung up on the first request. It may need `username` and `password`"),
     ("Failed to resolve", Unavailable, "has a broker whose name does not resolve. Check `brokers`"),
     ("", Unavailable, "has no broker that can be reached. If they are up, check `brokers`"),
@@ -62,9 +66,13 @@ class Cluster:
 async def _run_probe(request: dict[str, object]) -> bytes:
     # -P keeps the probe's neighbours from shadowing other modules. Only stdin sees the password.
     command = (sys.executable, "-P", Path(__file__).with_name("probe.py"))
-    process = await asyncio.create_subprocess_exec(*command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL)
+    process = await asyncio.create_subprocess_exec(*command, stdin=PIPE, stdout=PIPE, stderr=PIPE)
     try:
-        return (await process.communicate(json.dumps(request).encode()))[0]
+        output, complaint = await process.communicate(json.dumps(request).encode())
+        if process.returncode:
+            last_words = complaint[-1000:].decode(errors="replace")
+            log.warning("The Kafka client ended with status %s. %s", process.returncode, last_words)
+        return output
     finally:
         if process.returncode is None:
             with contextlib.suppress(ProcessLookupError):

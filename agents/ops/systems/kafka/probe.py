@@ -18,7 +18,7 @@ from logging.handlers import BufferingHandler
 from typing import Any
 
 from confluent_kafka import ConsumerGroupTopicPartitions, KafkaError, KafkaException, TopicPartition
-from confluent_kafka.admin import AdminClient, OffsetSpec
+from confluent_kafka.admin import AdminClient, OffsetSpec  # type: ignore[attr-defined]
 
 Json = dict[str, Any]
 Place = tuple[str, int]
@@ -108,10 +108,11 @@ class Probe:
 
     def _ends(self, places: set[Place]) -> dict[Place, int]:
         """One request for each leader. A partition with no leader would hold up the others."""
-        by_leader: defaultdict[int, Json] = defaultdict(dict)
+        by_leader: defaultdict[int, dict[TopicPartition, OffsetSpec]] = defaultdict(dict)
+        latest = OffsetSpec.latest()  # type: ignore[no-untyped-call]
         for topic, index in places:
             if (leader := self._leaders[topic].get(index, -1)) >= 0:
-                by_leader[leader][TopicPartition(topic, index)] = OffsetSpec.latest()
+                by_leader[leader][TopicPartition(topic, index)] = latest
         asked = [
             self._admin.list_offsets(each, request_timeout=self._patience) for each in by_leader.values()
         ]

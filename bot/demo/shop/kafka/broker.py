@@ -17,7 +17,7 @@ UNSUPPORTED_SASL_MECHANISM = 33
 UNSUPPORTED_VERSION = 35
 SASL_AUTHENTICATION_FAILED = 58
 
-_NO_THROTTLE = int32(0)
+_NO_THROTTLE = _FIRST_EPOCH = int32(0)
 _EARLIEST = -2
 
 
@@ -27,7 +27,7 @@ class Broker:
         self._signed_in = not users
         self._apis: dict[int, tuple[int, Callable[[Reader], bytes]]] = {
             2: (2, self._list_offsets),
-            3: (4, self._metadata),
+            3: (7, self._metadata),
             9: (3, self._offset_fetch),
             10: (1, self._find_coordinator),
             15: (1, self._describe_groups),
@@ -85,7 +85,9 @@ class Broker:
         # The last replica to go stays in the in-sync set.
         in_sync = self._state.in_sync(partition) or partition.replicas[:1]
         head = int16(LEADER_NOT_AVAILABLE if leader < 0 else 0) + int32(index) + int32(leader)
-        return head + array(map(int32, partition.replicas)) + array(map(int32, in_sync))
+        offline = [each for each in partition.replicas if each in self._state.down]
+        lists = (array(map(int32, brokers)) for brokers in (partition.replicas, in_sync, offline))
+        return head + _FIRST_EPOCH + b"".join(lists)
 
     def _list_offsets(self, request: Reader) -> bytes:
         request.read(5)  # replica id, isolation level
