@@ -1,6 +1,7 @@
 """A folder of Markdown runbooks, searched by the section. An edit is picked up at the next search."""
 
 import asyncio
+import json
 import logging
 import math
 import os
@@ -11,7 +12,6 @@ from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
 
-import charset_normalizer
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
@@ -47,6 +47,7 @@ class Passage(Data, frozen=True):
 class _Section:
     passage: Passage
     headings: list[list[Word]]
+    """Its own, and those above it but for one as broad as `Checkout`."""
     named_by: set[str]
     """The terms of its headings, and of its file's name and front matter."""
     terms: set[str]
@@ -68,8 +69,8 @@ class Runbooks:
         self._reading = threading.Lock()
 
     @property
-    def left_out(self) -> list[str]:
-        """The files that the last search could not use, each with why."""
+    def problems(self) -> list[str]:
+        """The files that the last search could not use in full, each with why."""
         return [f"{name}: {file.problem}" for name, file in self._files.items() if file.problem]
 
     async def search(self, text: str) -> list[Passage]:
@@ -113,19 +114,20 @@ def _read(folder: Path, name: str, known: _File | None) -> _File:
         version = (status.st_ino, status.st_mtime_ns, status.st_ctime_ns, status.st_size)
         if known and known.version == version:
             return known
-        if status.st_size > LARGEST_FILE:
-            return _unusable(name, version, "it is over 1 MB. Split it")
-        decoded = charset_normalizer.from_bytes((folder / name).read_bytes()).best()
+        with (folder / name).open("rb") as file:
+            content = file.read(LARGEST_FILE)
     except OSError as error:
-        return _unusable(name, (), f"it cannot be read ({error.strerror})")
-    if decoded is None:
-        return _unusable(name, version, "it is not text. Save it as UTF-8")
-    return _File(version, list(_sections(name, re.sub("\r\n?", "\n", str(decoded)))))
-
-
-def _unusable(name: str, version: tuple[int, ...], problem: str) -> _File:
-    log.warning("The runbook %s is left out: %s.", name, problem)
-    return _File(version, problem=problem)
+        return _File((), problem=f"it cannot be read ({error.strerror})")
+    # UTF-8, unless a byte order mark says otherwise.
+    text = re.sub("\r\n?", "\n", content.decode(json.detect_encoding(content), errors="replace"))
+    problem = ""
+    if status.st_size > LARGEST_FILE:
+        problem = "only its first 1 MB is searched. Split it"
+    elif "\ufffd" in text:
+        problem = "some of its letters cannot be read. Save it as UTF-8"
+    if problem:
+        log.warning("The runbook %s: %s.", name, problem)
+    return _File(version, [] if "\0" in text else list(_sections(name, text)), problem)
 
 
 def _sections(name: str, text: str) -> Iterator[_Section]:
@@ -135,10 +137,11 @@ def _sections(name: str, text: str) -> Iterator[_Section]:
     title = found[1] if (found := _TITLE.search(matter)) else Path(name).stem
     about_file = f"{Path(name).with_suffix('')}\n{matter}"
     for headings, body in _split(text):
+        *above, own = (words_sought(heading) for heading in (title, *headings))
         named_by = terms_in("\n".join([about_file, *headings]))
         yield _Section(
             Passage(file=name, heading=" > ".join(headings) or title, text=body),
-            headings=[words_sought(heading) for heading in (title, *headings)],
+            headings=[*(words for words in above if len(words) > 1), own],
             named_by=named_by,
             terms=named_by | terms_in(body),
         )

@@ -104,11 +104,11 @@ async def search_runbooks(desk: Desk, words: str) -> Evidence:
     if not desk.runbooks.folder:
         raise Refused("No runbooks are set up. An admin can name a folder as `runbooks` in handrail.yml.")
     passages = await desk.runbooks.search(words)
-    left_out = [f"Not searched: {each}." for each in desk.runbooks.left_out[:3]]
+    problems = [f"⚠ {each}." for each in desk.runbooks.problems[:3]]
     if not passages:
-        return _nothing(" ".join(["No runbook matches. Try other words.", *left_out]))
+        return _nothing(" ".join(["No runbook matches. Try other words.", *problems]))
     cited = [f"[{n}] {each.file} · {each.heading}\n\n{each.text}" for n, each in enumerate(passages, start=1)]
-    text = "\n\n".join([*cited, *left_out])
+    text = "\n\n".join([*cited, *problems])
     return Evidence(summary=counted(len(passages), "section"), shown=Text(text=text, source="system"))
 
 
