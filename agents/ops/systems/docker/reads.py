@@ -1,7 +1,7 @@
 """The tools that read. None of them shows a container's environment."""
 
 import asyncio
-from datetime import UTC, datetime
+import time
 
 from agents.duration import Duration
 from agents.errors import Mistake
@@ -93,7 +93,7 @@ async def container_logs(
     live = await engine.find(target)
     query = {"stdout": "1", "stderr": "1", "tail": str(MOST_LINES_SEARCHED if containing else tail.limit)}
     if since:
-        query["since"] = str(max(0, int((datetime.now(UTC) - since).timestamp())))
+        query["since"] = str(max(0, int(time.time() - since.total_seconds())))
     async with engine.api.request("GET", f"/containers/{live.id}/logs", query) as reply:
         chunks = reply.content.iter_any()
         await tail.read(chunks if live.tty else without_frames(chunks))

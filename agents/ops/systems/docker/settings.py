@@ -15,13 +15,13 @@ def _address(given: str) -> str:
     url = given.strip().rstrip("/")
     if url.startswith("unix:///"):
         return url
+    if "@" in url:
+        raise ValueError("keep credentials out of the URL. Use `username` and `password`")
     parts = urlsplit(url)
     if parts.scheme not in ("http", "https", "tcp") or not parts.hostname or parts.query or parts.port == 0:
         raise ValueError("write unix:///PATH, tcp://HOST:PORT, or an http:// or https:// URL")
     if parts.scheme == "tcp" and parts.port is None:
         raise ValueError("add the port, as in tcp://HOST:2376")
-    if parts.username is not None:
-        raise ValueError("keep credentials out of the URL. Use `username` and `password`")
     return url
 
 

@@ -13,7 +13,7 @@ ELASTICSEARCH = System(
     specialist=Specialist(
         agent="elasticsearch_agent",
         title="Elasticsearch",
-        focus="Elasticsearch or OpenSearch: cluster health, disks, indices and shards; searching stored logs.",
+        focus="Elasticsearch or OpenSearch: health, disks, indices and shards; searching stored logs.",
         instructions=(
             "You look after Elasticsearch or OpenSearch. For its state, start with `es_health`; "
             "if it is red or yellow, `unassigned_shards` says why. "

@@ -7,7 +7,8 @@ from datetime import UTC, datetime, timedelta
 from urllib.parse import quote
 
 from agents.duration import Duration
-from agents.errors import Mistake, Refused, Unavailable, no_such
+from agents.errors import Mistake, Refused, no_such
+from agents.ops.http import Erred
 from agents.ops.shown import MAX_ROWS, Row, counted, length_of, table
 from agents.ops.systems.elasticsearch.cluster import ElasticsearchSettings, Json, SearchCluster
 from agents.ops.systems.elasticsearch.reads import matches
@@ -62,7 +63,7 @@ async def _searchable(cluster: SearchCluster, wanted: str) -> list[str]:
     known = [
         name
         for name, targets in (reach | aliases).items()
-        if any(matches(name, each) for each in allowed) and not any(map(_is_system, [name, *targets]))
+        if any(matches(name, each) for each in allowed) and not _is_system(name, targets)
     ]
     found = {name for name in known if matches(name, wanted)}
     if not found and wanted == "*":
@@ -73,9 +74,9 @@ async def _searchable(cluster: SearchCluster, wanted: str) -> list[str]:
     return sorted(name for name in found if name not in aliases or not covered.issuperset(aliases[name]))
 
 
-def _is_system(name: str) -> bool:
+def _is_system(name: str, targets: Sequence[str]) -> bool:
     """A data stream's indices are named .ds-STREAM-NUMBER."""
-    return name.removeprefix(".ds-").startswith(".")
+    return name.startswith(".") or any(each.removeprefix(".ds-").startswith(".") for each in targets)
 
 
 def _batches(names: Sequence[str]) -> Iterator[str]:
@@ -93,7 +94,7 @@ def _request(settings: ElasticsearchSettings, text: str, since: timedelta | None
     if text:
         filters.append({"multi_match": {"query": text, "type": "phrase", "lenient": True}})
     if since:
-        start = max(0, int((datetime.now(UTC) - since).timestamp() * 1000))
+        start = max(0, int(1000 * (datetime.now(UTC).timestamp() - since.total_seconds())))
         filters.append({"range": {time: {"gte": start, "format": "epoch_millis"}}})
     return {
         "size": MAX_ROWS,
@@ -107,7 +108,7 @@ def _request(settings: ElasticsearchSettings, text: str, since: timedelta | None
 async def _search(cluster: SearchCluster, names: str, body: Json) -> Json:
     try:
         return dict(await cluster.query(f"/{names}/_search", body, ignore_unavailable="true"))
-    except Unavailable:
+    except Erred:
         # Indices with no live shard get a 503, though the cluster is up and another try cannot help.
         health = await cluster.get(f"/_cluster/health/{names}", timeout="0s")
         if health["active_primary_shards"]:

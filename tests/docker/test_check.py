@@ -1,0 +1,85 @@
+from datetime import timedelta
+
+import pytest
+
+from agents.ops.systems.docker.check import check
+from bot.demo.shop.docker import ago
+
+# Times are ages, since the tests may run long after they are collected.
+NOW, LATELY, LONG_AGO = timedelta(seconds=5), timedelta(minutes=10), timedelta(days=2)
+CRASHED = {"state": "exited", "exit_code": 1, "finished": LATELY, "restart_policy": "no"}
+LOOPING = {"state": "restarting", "exit_code": 1, "started": NOW, "finished": NOW, "restart_count": 9}
+SERVER = CRASHED | {"health": "healthy"}
+
+FAULTS = {
+    "unhealthy": ({"health": "unhealthy"}, "critical", "unhealthy", True),
+    "unhealthy again at once": ({"health": "unhealthy", "started": NOW}, "critical", "unhealthy", False),
+    "starting": ({"health": "starting", "started": NOW}, "warning", "starting", False),
+    "restart loop": (LOOPING | {"health": "healthy"}, "critical", "restart_loop", False),
+    "between crashes": (LOOPING | {"state": "running", "exit_code": 0}, "critical", "restart_loop", False),
+    "memory loop": (LOOPING | {"oom_killed": True}, "critical", "out_of_memory", False),
+    "server out of memory": (SERVER | {"oom_killed": True}, "critical", "out_of_memory", False),
+    "job out of memory": (CRASHED | {"oom_killed": True}, "warning", "out_of_memory", False),
+    "crashed after days": (SERVER, "critical", "exited", True),
+    "crashed at its start": (SERVER | {"started": LATELY}, "critical", "exited", False),
+    "retries spent": (
+        CRASHED | {"restart_policy": "on-failure", "restart_count": 5},
+        "critical",
+        "exited",
+        False,
+    ),
+    "stopped by someone": (SERVER | {"exit_code": 143}, "warning", "stopped", False),
+    "port taken": (
+        {"state": "created", "created": LATELY, "exit_code": 128, "error": "port is already allocated"},
+        "critical",
+        "cannot_start",
+        False,
+    ),
+    "paused": ({"state": "paused", "health": "healthy"}, "warning", "paused", False),
+}
+ORDINARY = {
+    "finished": SERVER | {"exit_code": 0},
+    "failed one-off": CRASHED,
+    "compose run": SERVER | {"labels": {"com.docker.compose.oneoff": "True"}},
+    "replaced by swarm": SERVER | {"labels": {"com.docker.swarm.task.id": "1"}},
+    "long stopped": SERVER | {"finished": LONG_AGO, "oom_killed": True},
+    "recovered": {"restart_count": 9, "started": LATELY, "health": "healthy"},
+    "just deployed": {"created": NOW, "started": NOW},
+    "never started": {"state": "created", "created": NOW},
+}
+
+
+def run(docker, name, state):
+    dated = {k: ago(seconds=v.total_seconds()) if isinstance(v, timedelta) else v for k, v in state.items()}
+    docker.run(name, **dated)
+
+
+@pytest.mark.parametrize(("state", "level", "problem", "restart"), FAULTS.values(), ids=FAULTS)
+async def test_each_fault_is_found_and_only_some_call_for_a_restart(
+    docker, engine, state, level, problem, restart
+):
+    docker.run("cache", health="healthy")
+    run(docker, "web", state)
+    (finding,) = await check(engine)
+    assert (finding.subject, finding.level, finding.problem) == ("web", level, problem)
+    assert [fix.call.arguments for fix in finding.fixes] == [{"target": "web"}] * restart
+
+
+async def test_an_ordinary_host_is_one_ok_finding(docker, engine):
+    for name, state in ORDINARY.items():
+        run(docker, name.replace(" ", "-"), state)
+    assert [(finding.level, finding.summary) for finding in await check(engine)] == [("ok", "2 running")]
+
+
+async def test_a_finding_quotes_the_probe_and_names_the_service(docker, engine):
+    labels = {"com.docker.compose.service": "web"}
+    docker.run("shop-web-1", health="unhealthy", probe_output="HTTP 503\n", labels=labels)
+    (finding,) = await check(engine)
+    assert (finding.service, finding.evidence) == ("web", ("3 failed probes in a row: HTTP 503",))
+
+
+async def test_what_is_too_much_to_inspect_is_unknown_and_the_worst_comes_first(docker, engine):
+    for number in range(210):
+        run(docker, f"job-{number}", CRASHED)
+    docker.run("web", health="unhealthy")
+    assert [finding.level for finding in await check(engine)] == ["critical", "unknown"]

@@ -1,0 +1,48 @@
+import pytest
+
+from agents.ops.systems.docker import DOCKER
+from agents.plans import Call
+
+
+@pytest.mark.parametrize(
+    ("text", "tool", "arguments"),
+    [
+        ("containers", "containers", {}),
+        ("Docker ps -a", "containers", {}),
+        ("stats", "container_stats", {}),
+        ("docker stats web", "container_stats", {"target": "web"}),
+        ("container health web", "container_health", {"target": "web"}),
+        ("logs Web_1", "container_logs", {"target": "Web_1"}),
+        ("logs container web", "container_logs", {"target": "web"}),
+        (
+            'docker logs web since 1h containing "a b"',
+            "container_logs",
+            {"target": "web", "since": "1h", "containing": "a b"},
+        ),
+        ("restart web", "restart_container", {"target": "web"}),
+        ("restart container web", "restart_container", {"target": "web"}),
+        ("docker restart web.1", "restart_container", {"target": "web.1"}),
+    ],
+)
+def test_a_command_is_a_shortcut(text, tool, arguments):
+    assert DOCKER.shortcut(text) == Call(tool=tool, arguments=arguments)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "don't restart web",
+        "why did web restart",
+        "restart web?",
+        "restart web tomorrow",
+        "restart it",
+        "restart docker",
+        "restart container",
+        "restart the container",
+        "restart all containers",
+        "restart shop/web",
+        "logs web since yesterday",
+    ],
+)
+def test_a_sentence_is_not(text):
+    assert DOCKER.shortcut(text) is None
