@@ -17,7 +17,7 @@ from bot.slack.blocks import Json, notice
 from bot.slack.connection import Identity
 from bot.slack.manifest import ORCHESTRATOR_OF
 from bot.slack.outbox import Outbox
-from bot.slack.text import decode, mentioned
+from bot.slack.typed import decode, mentioned
 from bot.store.items import (
     Button,
     Click,
