@@ -13,6 +13,7 @@ from slack_sdk.web.async_client import AsyncWebClient
 from agents.charts import chart_of
 from bot.demo.page import Starter, add_page
 from bot.demo.workspace import Channel, Group, Person, Workspace
+from bot.demo.workspace.typed import escape
 from bot.slack.manifest import manifest
 from bot.slack.views.chart import native_chart
 from bot.slack.views.chart_image import chart_png
@@ -28,13 +29,30 @@ async def serving(port=0):
     people = [Person(VIEWER, "viewer", "May ask"), Person(OPERATOR, "operator", "May approve")]
     channels = [Channel(OPS, "ops"), Channel("C0DATA", "data")]
     ws = Workspace(manifest(), people, channels, {"S0ONCALL": Group("oncall", [OPERATOR])})
-    add_page(ws, [Starter(OPS, "/ops rollback shop/checkout", "Roll it back")], note="No model is set.")
+
+    async def alert():
+        await ws.bot_says(
+            "alerts", OPS, attachments=[{"title": "CheckoutErrorRate", "text": escape(HOSTILE)}]
+        )
+
+    async def broken():
+        raise RuntimeError("the shop is shut")
+
+    starters = [
+        Starter(OPS, "/ops rollback shop/checkout", "Roll it back"),
+        Starter(OPS, "An alert fires", "Start an incident", alert),
+        Starter(OPS, "Break", action=broken),
+    ]
+    add_page(ws, starters, note="No model is set.")
     ws.directory.scopes.add("files:write")
     forms = []
 
     async def acknowledge(request):
         if form := await request.post():
             forms.append(json.loads(form["payload"]) if "payload" in form else dict(form))
+        elif (event := (await request.json())["event"])["type"] == "app_home_opened":
+            view = {"type": "home", "blocks": card(f"Waiting for {event['user']}", "Approve")}
+            await client.views_publish(user_id=event["user"], view=view)
         return web.Response()
 
     ws.app.router.add_post("/app", acknowledge)
@@ -300,3 +318,39 @@ async def test_a_shared_file_is_served_only_as_a_download(demo, name):
             "attachment",
             "nosniff",
         )
+
+
+async def test_a_starter_can_run_an_action_and_says_when_that_fails(demo, page):
+    await page.get_by_role("button", name="Start an incident").click()
+    await expect(page.get_by_role("article", name="alerts")).to_contain_text(f"CheckoutErrorRate\n{HOSTILE}")
+    await page.get_by_role("button", name="Break").click()
+    await expect(page.get_by_text("That did not work: the shop is shut")).to_be_visible()
+    assert demo.forms == []
+
+
+async def test_a_status_opens_its_thread_and_shows_until_the_reply(demo, page):
+    await page.get_by_role("button", name="Roll it back").click()
+    await demo.ws.wait_for(lambda: demo.forms)
+    thread = await demo.post("asked")
+    status = {"channel_id": OPS, "thread_ts": thread, "status": f"is reading {HOSTILE}"}
+    await demo.client.api_call("assistant.threads.setStatus", json=status)
+    line = thread_pane(page).get_by_text(f"Handrail is reading {HOSTILE}")
+    await expect(line).to_be_visible()
+    await demo.post("done", thread_ts=thread)
+    await expect(line).to_have_count(0)
+
+
+async def test_each_person_has_a_home_tab_whose_buttons_work(demo, page):
+    home = page.get_by_role("main", name="Home")
+    await page.get_by_role("button", name="Home").click()
+    await expect(home).to_contain_text(f"Waiting for {VIEWER}")
+    await page.get_by_role("radio", name="operator").check()
+    await expect(home).to_contain_text(f"Waiting for {OPERATOR}")
+
+    await home.get_by_role("button", name="Approve").click()
+    [click] = await demo.ws.wait_for(lambda: demo.forms)
+    assert (click["user"]["id"], click["container"]["type"]) == (OPERATOR, "view")
+
+    await page.get_by_role("button", name="ops", exact=True).click()
+    await expect(composer(page)).to_be_visible()
+    await expect(home).to_be_hidden()

@@ -3,17 +3,17 @@
 import asyncio
 import contextlib
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from pathlib import Path
 from urllib.parse import quote
 
 from aiohttp import WSMsgType, web
 from pydantic import ValidationError
 
-from bot.demo.page.actions import Request
+from bot.demo.page.actions import Request, Start, Starter
 from bot.demo.workspace import File, Message, Workspace
 from bot.demo.workspace.history import Change
-from bot.demo.workspace.reading import read
+from bot.demo.workspace.reading import read, read_attachment
 from bot.demo.workspace.wire import Json
 
 _STATIC = Path(__file__).with_name("static")
@@ -29,15 +29,6 @@ _HEADERS = {
     "Referrer-Policy": "no-referrer",
     "X-Content-Type-Options": "nosniff",
 }
-
-
-@dataclass(frozen=True)
-class Starter:
-    """Something to try in a channel, sent with one click."""
-
-    channel: str
-    text: str
-    hint: str = ""
 
 
 def add_page(ws: Workspace, starters: Iterable[Starter] = (), note: str = "") -> None:
@@ -57,7 +48,9 @@ class _Page:
         self._files = {path.name: path for path in _STATIC.iterdir() if path.suffix in _TYPES}
         self._browsers: dict[web.WebSocketResponse, asyncio.Queue[Json]] = {}
         self._actions: set[asyncio.Task[None]] = set()
-        ws.history.watchers.append(self._broadcast)
+        ws.history.watchers.append(self._show_change)
+        ws.statuses.watchers.append(lambda: self._broadcast({"kind": "aside", **self._statuses()}))
+        ws.homes.watchers.append(lambda: self._broadcast({"kind": "aside", **self._homes()}))
 
     async def serve_file(self, request: web.Request) -> web.FileResponse:
         _require_own_host(request)
@@ -108,15 +101,25 @@ class _Page:
 
     async def _act(self, raw: str, outgoing: asyncio.Queue[Json]) -> None:
         try:
-            await Request.model_validate_json(raw).root.perform(self._ws)
+            action = Request.model_validate_json(raw).root
+            await (action.run(self._starters) if isinstance(action, Start) else action.perform(self._ws))
         except ValidationError:
             outgoing.put_nowait({"kind": "problem", "text": "That was empty, too long or malformed."})
         except LookupError as error:
             outgoing.put_nowait({"kind": "problem", "text": str(error)})
 
-    def _broadcast(self, change: Change) -> None:
+    def _show_change(self, change: Change) -> None:
+        self._broadcast({"kind": change.kind, "message": _shown(change.message)})
+
+    def _broadcast(self, news: Json) -> None:
         for outgoing in self._browsers.values():
-            outgoing.put_nowait({"kind": change.kind, "message": _shown(change.message)})
+            outgoing.put_nowait(news)
+
+    def _statuses(self) -> Json:
+        return {"statuses": dict(self._ws.statuses.lines)}
+
+    def _homes(self) -> Json:
+        return {"homes": {user: _shown(home) for user, home in self._ws.homes.by_user.items()}}
 
     def _everything(self) -> Json:
         directory = self._ws.directory
@@ -128,7 +131,13 @@ class _Page:
             "channels": [asdict(c) | {"direct": c.kind == "im"} for c in directory.channels.values()],
             "groups": [{"id": key, "name": group.handle} for key, group in directory.groups.items()],
             "commands": list(directory.commands.values()),
-            "starters": [asdict(starter) for starter in self._starters],
+            "starters": [
+                {"index": index, "channel": s.channel, "text": s.text, "hint": s.hint, "runs": bool(s.action)}
+                for index, s in enumerate(self._starters)
+            ],
+            "has_home": directory.has_home,
+            **self._statuses(),
+            **self._homes(),
             "messages": [_shown(message) for message in self._ws.history.messages.values()],
         }
 
@@ -138,7 +147,9 @@ def _shown(message: Message) -> Json:
     # The page falls back on `readable` for a kind of block that it cannot draw.
     blocks = [block | {"readable": read(block)} for block in wire.get("blocks", [])]
     files = [file.as_json() | {"is_image": _is_png(file)} for file in message.files]
-    return wire | {"channel": message.channel, "only_for": message.only_for, "blocks": blocks, "files": files}
+    blocks += [{"type": "attachment", "readable": read_attachment(each)} for each in message.attachments]
+    place = {"channel": message.channel, "only_for": message.only_for, "other_bot": message.other_bot}
+    return wire | place | {"user": message.user, "blocks": blocks, "files": files}
 
 
 def _is_png(file: File) -> bool:

@@ -1,7 +1,8 @@
 // Connects the page to the workspace, and decides what each thing that a person does leads to.
-import { drawHeadings, drawSidebar, drawStarters, titleOf } from "./chrome.js";
+import { drawHeadings, drawSidebar, drawStarters, drawStatus, titleOf } from "./chrome.js";
 import { Composer, isCommand } from "./composer.js";
 import { byId, stickToBottom } from "./dom.js";
+import { complainAtHome, drawHome } from "./home.js";
 import { isSafeUrl } from "./inline.js";
 import { MessageList } from "./messages.js";
 import { Store } from "./store.js";
@@ -18,6 +19,7 @@ class App {
     this.channel = this.#pane("channel", (text) => this.#sendToChannel(text));
     this.thread = this.#pane("thread", (text) => this.#sendToThread(text));
     byId("close-thread").addEventListener("click", () => this.#closeThread());
+    byId("open-home").addEventListener("click", () => this.#go({ atHome: true, thread: null }));
     document.addEventListener("keydown", ({ key, isComposing }) => {
       if (key === "Escape" && !isComposing && this.#store.thread) this.#closeThread();
     });
@@ -45,23 +47,42 @@ class App {
 
   #receive(news) {
     if (news.kind === "problem") {
-      (this.#store.thread ? this.thread : this.channel).composer.complain(news.text);
+      if (this.#store.atHome) complainAtHome(news.text);
+      else (this.#store.thread ? this.thread : this.channel).composer.complain(news.text);
       return;
     }
     if (news.kind === "everything") this.#store.load(news);
     else this.#store.apply(news);
     byId("offline").hidden = true;
     if (news.kind === "posted" && this.#answersAwaited(news.message))
-      this.#go({ thread: news.message.thread_ts });
+      this.#go({ channel: news.message.channel, thread: news.message.thread_ts, atHome: false });
+    else if (news.kind === "aside" && this.#awaitedStatus) this.#go({ thread: this.#awaitedStatus });
     else this.#draw();
+    if (news.kind === "everything") this.#refreshHome();
+  }
+
+  /** The thread of this channel in which the app has begun to work on what the person last did. */
+  get #awaitedStatus() {
+    const store = this.#store;
+    if (!this.#awaited || store.atHome) return null;
+    return store.visible().find(({ ts }) => store.workspace.statuses[ts] && this.#isAwaited(ts))?.ts;
+  }
+
+  #isAwaited(thread) {
+    return thread > this.#awaited.after || thread === this.#awaited.thread;
+  }
+
+  #refreshHome() {
+    complainAtHome("");
+    if (this.#store.atHome) this.#send({ kind: "open_home" });
   }
 
   #answersAwaited(message) {
     const { thread_ts: thread, channel, user } = message;
     const store = this.#store;
     if (!this.#awaited || !thread || !store.canSee(message)) return false;
-    if (user !== store.workspace.bot.id || channel !== store.channel) return false;
-    return thread > this.#awaited.after || thread === this.#awaited.thread;
+    const inSight = store.atHome ? store.channels.some(({ id }) => id === channel) : channel === store.channel;
+    return user === store.workspace.bot.id && inSight && this.#isAwaited(thread);
   }
 
   #go(place) {
@@ -71,15 +92,20 @@ class App {
     this.#draw();
     if (channel !== this.#store.channel) this.channel.toBottom({ afresh: true });
     if (thread !== this.#store.thread) this.thread.toBottom({ afresh: true });
+    this.#refreshHome();
   }
 
   #draw() {
     const store = this.#store;
     store.settle();
     byId("thread").hidden = !store.thread;
+    byId("channel").hidden = store.atHome;
+    byId("home").hidden = !store.atHome;
+    drawHome(store, (...click) => this.#press(...click));
+    drawStatus(store);
     drawSidebar(store, (place) => this.#go(place));
     drawHeadings(store);
-    drawStarters(store, (text) => this.#sendToChannel(text));
+    drawStarters(store, (starter) => this.#start(starter));
     this.channel.list.showChannel();
     this.thread.list.showThread();
     this.channel.composer.moveTo(store.channel, `Message ${titleOf(store.current)}`);
@@ -94,6 +120,11 @@ class App {
   #closeThread() {
     this.#go({ thread: null });
     this.channel.composer.input.focus();
+  }
+
+  #start({ runs, index, text }) {
+    this.channel.toBottom();
+    return runs ? this.#act({ kind: "start", index }) : this.#sendToChannel(text);
   }
 
   #sendToChannel(text) {
@@ -124,8 +155,12 @@ class App {
   }
 
   #act(action, thread = null) {
-    if (this.#socket.readyState !== WebSocket.OPEN) return "Not sent: the demo is not running.";
     this.#awaited = { thread, after: this.#store.latest };
+    return this.#send(action);
+  }
+
+  #send(action) {
+    if (this.#socket.readyState !== WebSocket.OPEN) return "Not sent: the demo is not running.";
     this.#socket.send(JSON.stringify({ ...action, user: this.#store.person }));
     return null;
   }

@@ -13,19 +13,22 @@ export function drawSidebar(store, go) {
     const buttons = reconcile(byId(id), channels, JSON.stringify, (channel) => channelButton(channel, go));
     buttons.forEach((button, index) => {
       const unread = store.isUnread(channels[index].id);
-      button.setAttribute("aria-current", channels[index].id === store.channel);
+      button.setAttribute("aria-current", !store.atHome && channels[index].id === store.channel);
       button.classList.toggle("unread", unread);
       button.title = unread ? "Unread messages" : "";
     });
   }
-  const { people } = store.workspace;
+  const { people, has_home } = store.workspace;
+  byId("open-home").hidden = !has_home;
+  byId("open-home").setAttribute("aria-current", store.atHome);
   reconcile(byId("people"), people, JSON.stringify, (person) => personSwitch(person, store, go));
   for (const radio of byId("people").querySelectorAll("input")) radio.checked = radio.value === store.person;
 }
 
 function channelButton({ id, name, direct }, go) {
   const sigil = el("span", { class: "sigil", "aria-hidden": "true" }, direct ? "@" : "#");
-  return el("button", { type: "button", onclick: () => go({ channel: id, thread: null }) }, sigil, name);
+  const open = () => go({ channel: id, thread: null, atHome: false });
+  return el("button", { type: "button", onclick: open }, sigil, name);
 }
 
 function personSwitch({ id, name, title }, store, go) {
@@ -49,7 +52,7 @@ function personSwitch({ id, name, title }, store, go) {
 export function drawHeadings(store) {
   const { current, workspace } = store;
   const title = titleOf(current);
-  document.title = `${title} · Handrail demo`;
+  document.title = `${store.atHome ? "Home" : title} · Handrail demo`;
   byId("note").textContent = workspace.note;
   byId("channel-name").textContent = byId("thread-place").textContent = title;
   byId("channel-topic").textContent = current.direct ? "Only you and the app see this" : current.topic;
@@ -66,13 +69,20 @@ function howToAsk(channel, bot) {
   return `Type / for commands, or mention @${bot.name}. It answers in a thread, and shows each step as it works.`;
 }
 
-export function drawStarters(store, send) {
+export function drawStatus({ workspace, thread }) {
+  const status = workspace.statuses[thread];
+  const line = status ? `${workspace.bot.title} ${status}` : "";
+  if (byId("status").textContent !== line) byId("status").textContent = line;
+}
+
+export function drawStarters(store, start) {
   const starters = store.workspace.starters.filter(({ channel }) => channel === store.channel);
-  reconcile(byId("starters"), starters, JSON.stringify, ({ text, hint }) => {
-    const attributes = { title: text, "aria-label": hint && `${hint}: ${text}`, onclick: () => send(text) };
+  reconcile(byId("starters"), starters, JSON.stringify, (starter) => {
+    const { text, hint, runs } = starter;
+    const attributes = { title: text, "aria-label": hint && `${hint}: ${text}`, onclick: () => start(starter) };
     return el(
       "button",
-      { type: "button", ...attributes },
+      { type: "button", class: runs && "runs", ...attributes },
       el("strong", {}, hint || text),
       hint && el("span", {}, text),
     );

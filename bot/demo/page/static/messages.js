@@ -59,13 +59,14 @@ export class MessageList {
   #article(message) {
     const { bot, people } = this.store.workspace;
     const fromBot = message.user === bot.id;
-    const author = fromBot ? bot.title : (people.find(({ id }) => id === message.user)?.name ?? "Workspace");
+    const name = message.other_bot || people.find(({ id }) => id === message.user)?.name;
+    const author = fromBot ? bot.title : (name ?? "Workspace");
     const sent = new Date(message.ts * 1000);
     const byline = el(
       "header",
       {},
       el("strong", {}, author),
-      fromBot && el("span", { class: "tag" }, "App"),
+      (fromBot || message.other_bot) && el("span", { class: "tag" }, "App"),
       el("time", { datetime: sent.toISOString() }, clock(sent)),
       message.only_for && el("span", { class: "only-you" }, "Only visible to you"),
     );
@@ -77,7 +78,8 @@ export class MessageList {
   #drawBody(article, message) {
     const asBlock = { type: "section", text: { type: "mrkdwn", text: message.text } };
     const view = { store: this.store, press: (button, block) => this.press(message, button, block) };
-    const said = message.blocks.length || !message.text ? message.blocks : [asBlock];
+    const hasOwnBlocks = message.blocks.some(({ type }) => type !== "attachment");
+    const said = hasOwnBlocks || !message.text ? message.blocks : [asBlock, ...message.blocks];
     const blocks = [...said, ...message.files.map((file) => ({ ...file, type: "shared_file" }))];
     reconcile(article.querySelector(".body"), blocks, JSON.stringify, (block) => drawBlock(block, view));
   }

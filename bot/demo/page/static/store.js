@@ -5,6 +5,7 @@ export class Store {
   person = null;
   channel = null;
   thread = null;
+  atHome = false;
   #seen = {};
   #messages = new Map();
 
@@ -19,8 +20,9 @@ export class Store {
     this.#messages = new Map(messages.map((message) => [message.ts, message]));
   }
 
-  apply({ kind, message }) {
-    if (kind === "deleted") this.#messages.delete(message.ts);
+  apply({ kind, message, ...aside }) {
+    if (kind === "aside") Object.assign(this.workspace, aside);
+    else if (kind === "deleted") this.#messages.delete(message.ts);
     else this.#messages.set(message.ts, message);
   }
 
@@ -33,9 +35,10 @@ export class Store {
       this.channel = (this.channels.find(({ direct }) => direct === wasDirect) ?? this.channels[0]).id;
     }
     if (this.#messages.get(this.thread)?.channel !== this.channel) this.thread = null;
-    this.#seen[`${this.person} ${this.channel}`] = this.latest;
-    const { person, channel, thread } = this;
-    sessionStorage.setItem(SAVED, JSON.stringify({ person, channel, thread, seen: this.#seen }));
+    if (!this.workspace.has_home) this.atHome = false;
+    if (!this.atHome) this.#seen[`${this.person} ${this.channel}`] = this.latest;
+    const { person, channel, thread, atHome } = this;
+    sessionStorage.setItem(SAVED, JSON.stringify({ person, channel, thread, atHome, seen: this.#seen }));
   }
 
   get channels() {
