@@ -2,26 +2,31 @@
 
     python benchmarks/check_workspace.py SHARED_DIR
 
-SHARED_DIR/slack-data holds block-kit/ (from nicklambourne/slackblocks), methods/ (slack-ruby/slack-api-ref)
-and manifest/ (slackapi/manifest-schema). Exits 1 on a mismatch that is not a known difference.
+SHARED_DIR/slack-data holds block-kit/ (from nicklambourne/slackblocks), methods/ (slack-ruby/slack-api-ref),
+payload-shapes/ and rate_limit_tiers.json (slackapi/java-slack-sdk) and manifest/ (slackapi/manifest-schema).
+Exits 1 on a mismatch that is not a known difference.
 """
 
 import argparse
 import asyncio
 import contextlib
 import json
+import re
 import sys
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import partial, reduce
+from operator import getitem
 from pathlib import Path
 from typing import Any
 
 import jsonschema  # type: ignore[import-untyped]
+from aiohttp import web
 from slack_sdk.errors import SlackApiError
 from slack_sdk.web.async_client import AsyncWebClient
 
-from bot.demo.workspace import Channel, Person, Workspace
+from bot.demo.workspace import Channel, File, Person, Workspace
 from bot.demo.workspace.content import check_blocks
+from bot.demo.workspace.home import Homes
 from bot.demo.workspace.methods import METHODS
 from bot.demo.workspace.wire import Json, Refusal
 from bot.slack.manifest import manifest
@@ -29,14 +34,20 @@ from bot.slack.manifest import manifest
 Result = tuple[str, bool]
 Build = Callable[[int], Json]
 
-MODALS_ONLY = ("alert", "view", "file_input")
+# The stand-in has no modals, so it refuses these at any size, and their limits say nothing about it.
+MODALS_ONLY = ("alert", "file_input", "number_input", "view.title", "view.close", "view.submit")
+PER_MINUTE = {"1": 1, "2": 20, "3": 50, "4": 100}
 # Slack's lists per method leave out the errors that every method can give, and the undocumented one.
 UNLISTED_ERRORS = {"invalid_arguments", "missing_scope", "invalid_auth", "msg_blocks_too_long"}
-# Where the stand-in is stricter than limits.json on purpose.
+# Where the stand-in differs from the data on purpose.
 KNOWN_DIFFERENCES = {
     "url_source.url accepted at 1": "one character is not a URL",
     "video.title accepted at 200": "Slack's SDK says less than 200",
     "video.author_name accepted at 50": "Slack's SDK says less than 50",
+    "apps.connections.open: tier in the Java SDK": "Slack's documentation says tier 3",
+    "BlockActionPayload: view.blocks": "not in the sample; the example of views.publish has it",
+    "MessagePayload: event.user_team": "not in the sample; Bolt reads it in shared channels",
+    "MessagePayload: event.source_team": "not in the sample; it comes with user_team",
 }
 URL = "https://a.example/"
 
@@ -128,6 +139,13 @@ def builders() -> dict[str, Build]:
     options = many(option())
     return {
         "text": lambda n: node("context", elements=[plain(n)]),
+        **varying(
+            "view",
+            node("home", blocks=[node("divider")]),
+            blocks=many(node("divider")),
+            private_metadata=string,
+            callback_id=string,
+        ),
         "action_id": lambda n: actions(button | {"action_id": string(n)}),
         "block_id": lambda n: node("divider", block_id=string(n)),
         **varying("button", button, actions, url=url, **labelled),
@@ -198,7 +216,7 @@ def builders() -> dict[str, Build]:
 
 def accepted(block: Json) -> bool:
     try:
-        check_blocks([block])
+        Homes().publish("U1", block, None) if block["type"] == "home" else check_blocks([block])
     except Refusal:
         return False
     return True
@@ -225,56 +243,197 @@ def limits_in(tree: Json, *path: str) -> Iterator[tuple[str, int, int]]:
 def check_limits(data: Path) -> Iterator[Result]:
     build = builders()
     for name, at, beyond in limits_in(json.loads((data / "block-kit/limits.json").read_text())):
-        if name.split(".")[0] not in MODALS_ONLY:
+        if not name.startswith(MODALS_ONLY):
             yield f"{name} accepted at {at}", accepted(build[name](at))
             yield f"{name} refused at {beyond}", not accepted(build[name](beyond))
+
+
+def broken_rules() -> dict[str, tuple[Json, Json]]:
+    """For each rule that is not in limits.json, a block that keeps it and one that breaks it."""
+    cell, select = node("raw_text", text="x"), node("static_select", options=[option()])
+    table, image = node("table", rows=[[cell]] * 100), node("image", alt_text="a", image_url=URL)
+    entry = node("input", label=plain(), element=select)
+    return {
+        "table.rows.max_items": (table, table | {"rows": [[cell]] * 101}),
+        "table.row_shape": (table, table | {"rows": [[cell], [cell, cell]]}),
+        "table.column_settings": (table | {"column_settings": [{}]}, table | {"column_settings": [{}, {}]}),
+        "section.content": (node("section", text=plain()), node("section")),
+        "static_select.choice_source": (
+            actions(select),
+            actions(select | {"option_groups": [{"label": plain(), "options": [option()]}]}),
+        ),
+        "image.source": (image, image | {"slack_file": {"id": "F1"}}),
+        "context.elements": (node("context", elements=[image]), node("context", elements=[select])),
+        "input.element": (entry, entry | {"element": node("button", text=plain())}),
+    }
+
+
+def check_invalid_cases(data: Path) -> Iterator[Result]:
+    """The cases hold no payloads, so each is built here, beside a twin that must be accepted."""
+    build, rules = builders(), broken_rules()
+    limits = json.loads((data / "block-kit/limits.json").read_text())
+    for case in json.loads((data / "block-kit/invalid-cases.json").read_text())["cases"]:
+        if (rule := case["constraint"]).startswith(MODALS_ONLY):
+            continue
+        if rule in rules:
+            good, bad = rules[rule]
+        else:
+            *path, key = rule.split(".")
+            [(name, at, beyond)] = limits_in({key: reduce(getitem, [*path, key], limits)}, *path)
+            # Where the limit itself is a known difference, the twin stands well inside it.
+            good = build[name](30 if f"{name} accepted at {at}" in KNOWN_DIFFERENCES else at)
+            bad = build[name](beyond)
+        yield case["id"], accepted(good) and not accepted(bad)
+
+
+def check_tiers(data: Path, references: dict[str, Json]) -> Iterator[Result]:
+    java = json.loads((data / "rate_limit_tiers.json").read_text())
+    for name, method in METHODS.items():
+        tiers = {
+            "the Java SDK": java[name],
+            "the reference": references.get(name, {}).get("rate_limits", "?"),
+        }
+        for source, tier in tiers.items():
+            if tier[-1] in PER_MINUTE:  # A special tier has no figure in the data.
+                yield f"{name}: tier in {source}", method.per_minute == PER_MINUTE[tier[-1]]
 
 
 def check_methods(references: dict[str, Json]) -> Iterator[Result]:
     for name, reference in references.items():
         method, args = METHODS[name], reference["args"]
-        required, scopes = {"token", *method.required.split()}, reference["scope"].get("bot", [])
+        required = {"token", *method.required.split()}
         yield f"{name}: required arguments", required == set(args["required"])
         yield f"{name}: arguments", required | set(method.optional.split()) == set(args["properties"])
-        by_channel = {"channels:history", "groups:history", "im:history"} <= set(scopes)
-        yield f"{name}: scope", [method.scope] == scopes if method.scope else by_channel or not scopes
+
+
+def workspace() -> Workspace:
+    channels = [Channel("C1", "ops"), Channel("C2", "x", has_bot=False), Channel("C3", "y", private=True)]
+    return Workspace(manifest(), [Person("U1", "viewer")], [*channels, Channel("C4", "z", shared=True)])
+
+
+def arguments(reference: Json, ts: str, channel: str = "C1") -> Json:
+    good = {"channel": channel, "channel_id": channel, "ts": ts, "thread_ts": ts, "text": "x", "status": "x"}
+    good |= {"user": "U1", "user_id": "U1", "usergroup": "S9", "filename": "a", "snippet_type": "csv"}
+    more = {"files": [{"id": "F9"}], "length": 1, "view": node("home", blocks=[node("divider")])}
+    return {key: value for key, value in (good | more).items() if key in reference["args"]["properties"]}
+
+
+async def error_of(ws: Workspace, name: str, args: Json) -> str | None:
+    token = ws.app_token if name.startswith("apps.") else ws.bot_token
+    with contextlib.suppress(SlackApiError):
+        await AsyncWebClient(token, base_url=ws.api_url).api_call(name, json=args)
+    return ws.calls[-1].error
+
+
+async def check_scopes(references: dict[str, Json]) -> list[Result]:
+    """A call in each kind of channel must pass with the one scope listed for it, and with no other."""
+    results = []
+    every = {scope for reference in references.values() for scope in reference["scope"].get("bot", [])}
+    async with workspace().serving() as ws:
+        for channel, family in {"C1": "channels", "C3": "groups", "D1": "im"}.items():
+            ts = ws.history.post(channel, ws.bot_user, text="x").ts
+            for name, reference in references.items():
+                listed = reference["scope"].get("bot", [])
+                needed = {scope for scope in listed if len(listed) == 1 or scope.startswith(family)}
+                refused = []
+                for ws.directory.scopes in (needed, every - needed):
+                    refused.append(
+                        await error_of(ws, name, arguments(reference, ts, channel)) == "missing_scope"
+                    )
+                results.append((f"{name} in {family}", refused == [False, bool(needed)]))
+    return results
+
+
+async def check_enforcement(references: dict[str, Json]) -> list[Result]:
+    """The first 429 must come straight after a minute's allowance."""
+    results = []
+    async with workspace().serving() as ws:
+        ws.limits.enforce(speed=0.01)  # However slow the machine, the calls fall in one minute.
+        for name, reference in references.items():
+            if most := PER_MINUTE.get(reference["rate_limits"][-1]):
+                errors = [await error_of(ws, name, arguments(reference, "1.0")) for _ in range(most + 1)]
+                results.append((name, errors.count("ratelimited") == 1 and errors[-1] == "ratelimited"))
+    return results
+
+
+async def check_payloads(data: Path) -> list[Result]:
+    """Each field that the stand-in sends, two levels deep, must be in Slack's sample of that payload."""
+    sent: list[tuple[str, Json]] = []
+
+    async def receive(request: web.Request) -> web.Response:
+        if form := await request.post():
+            click = "payload" in form and json.loads(str(form["payload"]))
+            sent.append(("BlockAction", click) if click else ("SlashCommand", dict(form)))
+        else:
+            event = (body := await request.json())["event"]
+            words = {*event["type"].split("_"), *event.get("subtype", "").split("_")}
+            sent.extend(
+                (name, body)
+                for name in samples
+                if set(re.findall("[A-Z][a-z]+", name)) == {*map(str.title, words - {""})}
+            )
+        return web.Response()
+
+    paths = (data / "payload-shapes").glob("*.json")
+    samples = {path.stem.removesuffix("Payload"): json.loads(path.read_text()) for path in paths}
+    ws = workspace()
+    ws.app.router.add_post("/app", receive)
+    async with ws.serving():
+        ws.request_url = f"{ws.url}/app"
+        root = await ws.say("U1", "C4", "@handrail x")
+        await ws.say("U1", "C4", "x", root, broadcast=True)
+        await ws.say("U1", "C4", "x", root, files=[File("a", "a", b"a")])
+        await ws.edit(root, "@handrail y")
+        await ws.command("U1", "C1", "/ops pods")
+        blocks = [actions(node("button", text=plain()))]
+        await ws.click("U1", await ws.bot_says("alerts", "C4", "x", root, blocks=blocks), string(1))
+        ws.homes.publish("U1", node("home", blocks=blocks), None)
+        await ws.open_home("U1")
+        await ws.click("U1", ws.homes.by_user["U1"], string(1))
+    seen = {(name, field) for name, body in sent for field in fields_of(body)}
+    return [(f"{name}Payload: {field}", field in fields_of(samples[name])) for name, field in sorted(seen)]
+
+
+def fields_of(body: Json) -> set[str]:
+    inner = {f"{key}.{name}" for key, value in body.items() if isinstance(value, dict) for name in value}
+    return {*body, *inner}
 
 
 async def check_errors(references: dict[str, Json]) -> list[Result]:
     """Spoils each argument of a good call in turn. Slack must list each error for that method."""
-    ws = Workspace(
-        manifest(), [Person("U1", "viewer")], [Channel("C1", "ops"), Channel("C2", "x", has_bot=False)]
-    )
+    ws = workspace()
     ws.directory.scopes |= {method.scope for method in METHODS.values() if method.scope}
     spoilt: dict[str, list[Any]] = {
         **{name: ["C2", "C9"] for name in ("channel", "channel_id", "channels")},
         "length": [0, "?", 2**21, 2**31],
+        "view": ["[", node("modal"), node("home", blocks=[node("section", text=plain(3000))] * 30)],
+        "loading_messages": [[], ["x" * 51], ["x"] * 11],
         "alt_txt": ["x" * 1001],
         "files": ["[", [], [{}], [{"id": "F9"}]],
         "text": ["", "x" * 40_001],
         "blocks": ["[", [node("section")], [node("section", text=plain(3000))] * 5],
         **{
-            name: ["?"] for name in ("ts", "thread_ts", "user", "cursor", "oldest", "latest", "markdown_text")
+            name: ["?"]
+            for name in (
+                "ts",
+                "thread_ts",
+                "user",
+                "user_id",
+                "hash",
+                "cursor",
+                "oldest",
+                "latest",
+                "markdown_text",
+            )
         },
     }
     async with ws.serving():
-        client = AsyncWebClient(ws.bot_token, base_url=ws.api_url)
-        ts = (await client.chat_postMessage(channel="C1", text="x"))["ts"]
-        good = {"channel": "C1", "ts": ts, "text": "x", "user": "U1", "usergroup": "S9"}
-        good |= {
-            "channel_id": "C1",
-            "files": [{"id": "F9"}],
-            "filename": "a",
-            "length": 1,
-            "snippet_type": "csv",
-        }
+        ts = ws.history.post("C1", ws.bot_user, text="x").ts
         for name, reference in references.items():
             known = reference["args"]["properties"]
-            base = {key: value for key, value in good.items() if key in known}
             changes = [{key: bad} for key, bads in spoilt.items() if key in known for bad in bads]
-            for change in [{}, *changes] if METHODS[name].token == "bot" else []:
-                with contextlib.suppress(SlackApiError):
-                    await client.api_call(name, json=base | change)
+            for change in [{}, *changes]:
+                await error_of(ws, name, arguments(reference, ts) | change)
     given = sorted({(call.method, str(call.error)) for call in ws.refusals})
     return [
         (f"{name}: {error}", error in {*references[name]["errors"], *UNLISTED_ERRORS})
@@ -307,12 +466,19 @@ def main() -> int:
     checks = {
         "sample blocks": list(check_samples(data)),
         "limits, at and beyond": list(check_limits(data)),
-        "method arguments and scopes": list(check_methods(references)),
+        "invalid cases": list(check_invalid_cases(data)),
+        "method arguments": list(check_methods(references)),
+        "scopes, given and withheld": asyncio.run(check_scopes(references)),
+        "tiers": list(check_tiers(data, references)),
+        "tiers enforced": asyncio.run(check_enforcement(references)),
+        "payload fields": asyncio.run(check_payloads(data)),
         "error names": asyncio.run(check_errors(references)),
         "manifest": check_manifest(data),
     }
     passed = [report(title, results) for title, results in checks.items()]
-    print(f"not checked, for lack of a reference: {', '.join(sorted(paths.keys() - references.keys()))}")
+    absent = {path.stem for path in (data / "methods").glob("*.json")} - METHODS.keys()
+    print(f"tier only, for lack of a reference: {', '.join(sorted(paths.keys() - references.keys()))}")
+    print(f"not in the stand-in, which refuses them: {', '.join([*sorted(absent), *MODALS_ONLY])}")
     return 0 if all(passed) else 1
 
 

@@ -5,28 +5,43 @@ import contextlib
 import time
 from types import SimpleNamespace
 
+import aiohttp
 import pytest
 from aiohttp import web
 from slack_bolt.adapter.socket_mode.aiohttp import AsyncSocketModeHandler
 from slack_bolt.async_app import AsyncApp
+from slack_sdk.errors import SlackApiError
 from slack_sdk.web.async_client import AsyncWebClient
 from slack_sdk.webhook.async_client import AsyncWebhookClient
 
-from bot.demo.workspace import Ack, Channel, Person, Workspace, delivery, events, responses
+from bot.demo.workspace import Ack, Channel, File, Person, Workspace, delivery, events, responses
 
 VIEWER, OPERATOR, OPS = "U0VIEWER", "U0OPERATOR", "C0OPS"
+GUEST, OUTSIDER, SHARED = "U0GUEST", "U0OUTSIDER", "C0SHARED"
 MANIFEST = {
     "display_information": {"name": "Echo"},
     "features": {
         "bot_user": {"display_name": "echo"},
+        "app_home": {"home_tab_enabled": True},
         "slash_commands": [{"command": "/echo", "should_escape": True}, {"command": "/raw"}],
     },
     "oauth_config": {
-        "scopes": {"bot": ["app_mentions:read", "channels:history", "chat:write", "im:history"]}
+        "scopes": {
+            "bot": [
+                "app_mentions:read",
+                "channels:history",
+                "channels:read",
+                "chat:write",
+                "im:history",
+                "users:read",
+            ]
+        }
     },
     "settings": {
         "interactivity": {"is_enabled": True},
-        "event_subscriptions": {"bot_events": ["app_mention", "message.channels", "message.im"]},
+        "event_subscriptions": {
+            "bot_events": ["app_home_opened", "app_mention", "message.channels", "message.im"]
+        },
     },
 }
 BUTTON = {"type": "button", "text": {"type": "plain_text", "text": "Go"}, "action_id": "go", "value": "7"}
@@ -39,14 +54,20 @@ async def ws():
         Channel(OPS, "ops"),
         Channel("C0LOBBY", "lobby", has_bot=False),
         Channel("C0SECRET", "secret", private=True),
+        Channel(SHARED, "shared", shared=True),
     ]
-    people = [Person(VIEWER, "viewer"), Person(OPERATOR, "operator")]
+    people = [
+        Person(VIEWER, "viewer"),
+        Person(OPERATOR, "operator"),
+        Person(GUEST, "guest", guest="single_channel"),
+        Person(OUTSIDER, "outsider", team="T9"),
+    ]
     async with Workspace(MANIFEST, people, channels).serving() as workspace:
         yield workspace
 
 
 @contextlib.asynccontextmanager
-async def connected(ws, transport):
+async def connected(ws, transport, ping_interval=10):
     """An app that keeps each request it is sent, and fails while `failures` lasts."""
     client = AsyncWebClient(ws.bot_token, base_url=ws.api_url)
     app = AsyncApp(
@@ -65,13 +86,18 @@ async def connected(ws, transport):
             raise RuntimeError("not now")
         await ack(bot.answer if "command" in request.body else "")
 
-    for register in (app.event("message"), app.event("app_mention"), app.action("go")):
+    for register in (
+        app.event("message"),
+        app.event("app_mention"),
+        app.event("app_home_opened"),
+        app.action("go"),
+    ):
         register(listener)
     app.command("/echo")(listener)
     app.command("/raw")(listener)
     async with contextlib.AsyncExitStack() as stack:
         if transport == "socket":
-            handler = AsyncSocketModeHandler(app, ws.app_token)
+            handler = AsyncSocketModeHandler(app, ws.app_token, ping_interval=ping_interval)
             stack.push_async_callback(handler.close_async)
             await handler.connect_async()
         else:
@@ -226,12 +252,136 @@ async def test_each_envelope_goes_to_one_socket(ws):
     assert sorted(body["event"]["text"] for body in one.bodies + other.bodies) == ["0", "1", "2", "3"]
 
 
-async def test_the_app_reconnects_after_a_refresh(ws):
-    async with connected(ws, "socket"):
+@pytest.mark.parametrize("order", [["app_mention", "message"], ["message", "app_mention"]])
+async def test_twin_events_go_in_the_chosen_order_to_replicas_in_turn(ws, order):
+    async with connected(ws, "http") as one:
+        first_url = ws.request_url
+        async with connected(ws, "http") as other:
+            ws.deliver_to(first_url, ws.request_url)
+            ws.events.first = order[0]
+            await ws.say(VIEWER, OPS, "@echo hello")
+    assert [body["event"]["type"] for [body] in (one.bodies, other.bodies)] == order
+
+
+@pytest.mark.parametrize("ending", ["refresh", "cut"])
+async def test_the_app_reconnects_however_its_socket_ends(ws, ending):
+    async with connected(ws, "socket", ping_interval=0.5):
         await ws.wait_for(lambda: ws.sockets)
-        await ws.refresh_sockets()
+        await ws.refresh_sockets() if ending == "refresh" else ws.cut_sockets()
+        await ws.wait_for(lambda: ws.sockets, 30)
         assert (await ws.command(VIEWER, OPS, "/echo")).ok
-    assert [call.method for call in ws.calls].count("apps.connections.open") == 2
+    assert [call.method for call in ws.calls].count("apps.connections.open") >= 2
+
+
+async def test_a_silent_socket_answers_no_ping_and_stays_open(ws):
+    url = (await AsyncWebClient(base_url=ws.api_url).apps_connections_open(app_token=ws.app_token))["url"]
+    async with aiohttp.ClientSession() as http, http.ws_connect(url, autoping=False) as socket:
+        assert (await socket.receive_json())["type"] == "hello"
+        await socket.ping()
+        assert (await socket.receive()).type is aiohttp.WSMsgType.PONG
+        ws.silence_sockets()
+        await socket.ping()
+        with pytest.raises(TimeoutError):
+            await socket.receive(0.2)
+        ws.cut_sockets()
+        assert (await socket.receive()).type is aiohttp.WSMsgType.CLOSED
+
+
+async def test_only_the_retry_of_a_lost_event_arrives(ws, bot):
+    ws.events.lose_first_attempts = True
+    await ws.say(VIEWER, OPS, "hello")
+    assert [retry_number(request) for request in await ws.wait_for(lambda: bot.requests)] == [1]
+
+
+async def test_an_outsider_is_known_by_their_team_and_has_no_commands(ws, bot):
+    await ws.say(OUTSIDER, SHARED, "@echo hello")
+    assert {(b["team_id"], b["is_ext_shared_channel"], b["event"]["user_team"]) for b in bot.bodies} == {
+        (ws.team, True, "T9")
+    }
+    await bot.client.chat_postMessage(channel=SHARED, text="card", blocks=CARD)
+    await ws.click(OUTSIDER, ws.messages(SHARED)[-1], "Go")
+    assert [(b["user"]["team_id"], b["team"]["id"]) for b in bot.bodies if "actions" in b] == [
+        ("T9", ws.team)
+    ]
+    assert not (await ws.command(OUTSIDER, SHARED, "/echo")).ok
+    with pytest.raises(LookupError, match="is not in"):
+        await ws.say(OUTSIDER, OPS, "hello")
+
+
+async def test_people_and_channels_are_described_within_the_apps_scopes(ws):
+    client = AsyncWebClient(ws.bot_token, base_url=ws.api_url)
+    users = [(await client.users_info(user=user))["user"] for user in (VIEWER, GUEST, OUTSIDER)]
+    assert [(u["team_id"], u["is_restricted"], u["is_ultra_restricted"]) for u in users] == [
+        (ws.team, False, False),
+        (ws.team, True, True),
+        ("T9", False, False),
+    ]
+    channels = [(await client.conversations_info(channel=channel))["channel"] for channel in (OPS, SHARED)]
+    assert [channel["is_ext_shared"] for channel in channels] == [False, True]
+    for channel in ("C0SECRET", ws.dm(VIEWER)):
+        with pytest.raises(SlackApiError, match="missing_scope"):
+            await client.conversations_info(channel=channel)
+
+
+async def test_edits_previews_and_replies_change_a_message_and_only_an_edit_mentions_again(ws, bot):
+    root = await ws.say(VIEWER, OPS, "@echo one")
+    bot.bodies.clear()
+
+    def changes():
+        return [body["event"] for body in bot.bodies if body["event"].get("subtype") == "message_changed"]
+
+    await ws.preview(root)
+    await ws.say(OPERATOR, OPS, "a reply", root)
+    await ws.wait_for(lambda: len(changes()) == 2)
+    await ws.edit(root, "@echo two")
+    assert [(event["message"]["ts"], "edited" in event["message"]) for event in changes()] == [
+        (root.ts, edited) for edited in (False, False, True)
+    ]
+    [again] = [body["event"] for body in bot.bodies if body["event"]["type"] == "app_mention"]
+    assert (again["ts"], again["edited"]["user"]) == (root.ts, VIEWER)
+
+
+async def test_alerts_broadcasts_and_files_have_their_subtypes(ws, bot):
+    attachment = {"title": "Firing", "fields": [{"title": "service", "value": "checkout"}]}
+    alert = await ws.bot_says("alerts", OPS, webhook=True, attachments=[attachment])
+    await ws.bot_says("deploys", OPS, "deployed", alert, blocks=CARD)
+    await ws.say(VIEWER, OPS, "for all", alert, broadcast=True)
+    await ws.say(VIEWER, OPS, "a log", alert, files=[File("a.log", "a.log", b"x")])
+    events = [body["event"] for body in bot.bodies if not body["event"].get("hidden")]
+    assert [(event.get("subtype"), "user" in event, "bot_id" in event) for event in events] == [
+        ("bot_message", False, True),
+        (None, True, True),
+        ("thread_broadcast", True, False),
+        ("file_share", True, False),
+    ]
+    listed = (await bot.client.conversations_replies(channel=OPS, ts=alert.ts))["messages"]
+    assert (listed[0]["attachments"], alert.readable) == ([attachment], "Firing\nservice: checkout")
+
+
+async def test_a_click_on_the_home_tab_has_a_view_and_nowhere_to_answer(ws, bot):
+    await ws.open_home(VIEWER)
+    await bot.client.views_publish(user_id=VIEWER, view={"type": "home", "blocks": CARD})
+    await ws.click(VIEWER, ws.home(VIEWER), "Go")
+    opened, click = bot.bodies
+    assert (opened["event"]["user"], opened["event"]["tab"], ws.home(OPERATOR)) == (VIEWER, "home", None)
+    assert click["container"] == {"type": "view", "view_id": click["view"]["id"]}
+    assert not click.keys() & {"channel", "message", "response_url"}
+
+
+@pytest.mark.parametrize(
+    ("blocks", "more", "error"),
+    [
+        ([{"type": "divider"}] * 101, {}, "invalid_arguments"),
+        ([{"type": "markdown", "text": "x"}], {}, "invalid_arguments"),
+        ([{"type": "section", "text": {"type": "mrkdwn", "text": "x" * 3000}}] * 90, {}, "view_too_large"),
+        (CARD, {"hash": "stale"}, "hash_conflict"),
+    ],
+)
+async def test_a_home_tab_has_limits_of_its_own(ws, blocks, more, error):
+    client = AsyncWebClient(ws.bot_token, base_url=ws.api_url)
+    await client.views_publish(user_id=VIEWER, view={"type": "home", "blocks": [{"type": "divider"}] * 100})
+    with pytest.raises(SlackApiError, match=error):
+        await client.views_publish(user_id=VIEWER, view={"type": "home", "blocks": blocks}, **more)
 
 
 async def test_a_wait_that_times_out_shows_what_was_said_and_refused(ws, bot):

@@ -1,8 +1,8 @@
 """The shapes of the blocks that a message or a Home tab can hold. Anything not described here is refused."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, Field, model_validator
 
 from bot.demo.workspace import elements as e
 from bot.demo.workspace.elements import BY_TYPE, Filled, Plain, Shape, Text, Url, up_to
@@ -90,6 +90,12 @@ class Table(Block):
     type: Literal["table"]
     rows: Rows = Field(min_length=1, max_length=100)
     column_settings: list[Column | None] = Field([], max_length=20)
+
+    @model_validator(mode="after")
+    def _sets_only_its_columns(self) -> Self:
+        if len(self.column_settings) > len(self.rows[0]):
+            raise ValueError("there are more column_settings than columns")
+        return self
 
 
 class DataTable(Block):
@@ -228,7 +234,7 @@ class Container(Block):
 
 
 class HomeBlocks(Shape):
-    blocks: list[Annotated[Anywhere | Card | Carousel, BY_TYPE]] = Field(min_length=1, max_length=100)
+    blocks: list[Annotated[Anywhere | Card | Carousel | Chart, BY_TYPE]] = Field(min_length=1, max_length=100)
 
 
 class MessageBlocks(Shape):
