@@ -313,6 +313,24 @@ async def test_a_ready_pod_fails_only_just_after_a_short_run(story, restarts, se
     assert (await story.finding()).problem == problem
 
 
+@pytest.mark.parametrize("state", ["running", "terminated"])
+async def test_a_crash_loop_is_seen_between_its_back_offs(story, state):
+    await story.deploy("web:1", replicas=1)
+    story.simulation.step = lambda: False
+    now, long_ago = (timestamp(datetime.now(UTC) - timedelta(minutes=minutes)) for minutes in (0, 5))
+    ended = {"reason": "Completed", "exitCode": 0, "startedAt": long_ago, "finishedAt": long_ago}
+    status = story.simulation.store.items("pods")[0]["status"]
+    status["conditions"][0]["status"] = "False"
+    status["containerStatuses"][0] |= {
+        "ready": False,
+        "restartCount": 9,
+        "state": {state: {"startedAt": now} if state == "running" else ended},
+        "lastState": {"terminated": ended},
+    }
+    finding = await story.finding()
+    assert (finding.problem, fixes(finding)) == ("crash_loop", [])
+
+
 async def test_pods_on_a_lost_node_get_no_restart(story):
     await story.deploy("web:1", replicas=1)
     story.simulation.step = lambda: False

@@ -1,11 +1,14 @@
+from datetime import timedelta
+
 import pytest
 
-from agents.errors import Mistake, Refused
+from agents.errors import Mistake, Refused, WhichOne
 from agents.ops import shown
-from agents.ops.systems.kubernetes import api
+from agents.ops.systems.kubernetes import KUBERNETES, api
 from agents.ops.systems.kubernetes.logs import logs
 from agents.ops.systems.kubernetes.reads import deployments, events, history, pods
-from tests.kubernetes.support import column
+from bot.demo.shop.kubernetes.store import timestamp
+from tests.kubernetes.support import call, column, pod_set
 
 
 async def test_the_worst_comes_first(cluster, k8s):
@@ -61,7 +64,7 @@ async def test_a_bare_name_must_be_unique_among_the_allowed_namespaces(cluster, 
     await other.deploy("web", "web:2", replicas=0)
     assert column(await history(k8s, "web"), "image") == ["web:1"]
     both = connect(cluster.settings | {"namespaces": [cluster.namespace, other.namespace]})
-    with pytest.raises(Mistake, match=f"web is in 2 namespaces.*{other.namespace}/web"):
+    with pytest.raises(WhichOne, match=f"web is in 2 namespaces.*{other.namespace}/web"):
         await history(both, "web")
     for tool in (pods, events, logs, history):
         with pytest.raises(Refused, match="is not allowed"):
@@ -125,3 +128,36 @@ async def test_a_log_is_cut_to_its_newest_whole_lines(simulation, simulated_clus
     assert "hunter" not in (await logs(k8s, "web")).shown.text
     with pytest.raises(Refused, match="previous terminated container"):
         await logs(k8s, "web", previous=True)
+
+
+async def test_a_log_can_be_narrowed_by_time_and_by_text(simulation, simulated_cluster, connect):
+    k8s = connect(simulated_cluster.settings)
+    await simulated_cluster.deploy("web", "web:crash")
+    said = {60: "Timeout long ago", 5: "TIMEOUT lately", 1: "all well"}
+    simulation.kubelet.log_of = lambda image, until: [
+        f"{timestamp(until - timedelta(minutes=minutes))} {words}" for minutes, words in said.items()
+    ]
+
+    async def read(options):
+        evidence = await call(k8s, KUBERNETES.shortcut(f"logs web {options}"))
+        return [line[21:] for line in evidence.shown.text.splitlines()]
+
+    assert await read("since 10m") == ["TIMEOUT lately", "all well"]
+    assert await read("grep timeout last 1") == ["TIMEOUT lately"]
+    assert await read('previous grep "long ago"') == ["Timeout long ago"]
+    with pytest.raises(Mistake, match="a number and a unit"):
+        await logs(k8s, "web", since="yesterday")
+
+
+async def test_a_statefulset_is_found_by_name(cluster, k8s):
+    await pod_set(cluster, "statefulsets", "postgres", wanted=2, images=["db:1", "db:oom"])
+    for name in ("postgres-1", "postgres-backup-1"):
+        about = {"kind": "Pod", "namespace": cluster.namespace, "name": name}
+        await cluster.create("events", {"metadata": {"name": name}, "involvedObject": about, "message": name})
+    assert column(await pods(k8s, "postgres"), "last exit") == ["OOMKilled, exit code 137", ""]
+    assert (await logs(k8s, "postgres", since="1h")).facts["pod"].endswith("/postgres-1")
+    messages = column(await events(k8s, "postgres"), "message")
+    assert [each for each in messages if each.startswith("postgres")] == ["postgres-1"]
+    with pytest.raises(WhichOne) as raised:
+        await logs(k8s, f"{cluster.namespace}/postgers")
+    assert (raised.value.word, raised.value.options) == ("postgers", ["postgres"])

@@ -96,3 +96,10 @@ async def test_the_incident_takes_two_rollbacks_each_time_it_is_played(shop, k8s
         break_checkout(shop.cluster)
         assert "TypeError" in (await check(k8s))[0].evidence[1]
         assert await mend(shop, k8s) == ["checkout:2.4.1", "checkout:2.4.0"]
+
+
+async def test_nodes_and_a_filtered_log_are_read_from_slack(shop, team):
+    await team.start(systems={"kubernetes": {"kubeconfig": str(shop.kubeconfig)}})
+    await (await team.command("/ops nodes")).shows("3 nodes")
+    thread = await team.command("/ops logs checkout previous since 10m grep fatal")
+    assert "listening" not in (await thread.shows("KeyError")).readable

@@ -46,7 +46,10 @@ def test_one_more_word_anywhere_leaves_it_to_the_model(command, word, data):
 
 
 @given(
-    st.sampled_from(["", "restart ", "scale web ", "roll back web to ", "pods ", "deployments "]), st.text()
+    st.sampled_from(
+        ["", "restart ", "scale web ", "roll back web to ", "pods ", "deployments ", "logs web grep "]
+    ),
+    st.text(),
 )
 def test_whatever_is_typed_a_shortcut_fits_its_tool(start, rest):
     if wanted := shortcut(start + rest):
@@ -77,6 +80,10 @@ def test_whatever_is_typed_a_shortcut_fits_its_tool(start, rest):
         "roll back checkout to 2.4.0",
         "pods crashing",
         "logs",
+        "logs web since yesterday",
+        "logs web grep error and restart it",
+        "logs web grep",
+        "nodes down",
     ],
 )
 def test_what_is_not_wholly_a_command_is_no_shortcut(text):
@@ -85,3 +92,18 @@ def test_what_is_not_wholly_a_command_is_no_shortcut(text):
 
 def test_an_impossible_size_reaches_the_tool_which_explains_it():
     assert shortcut("scale web -1") == Call(tool="scale", arguments={"target": "web", "replicas": -1})
+
+
+@pytest.mark.parametrize(
+    ("options", "arguments"),
+    [
+        ("--previous", {"previous": True}),
+        ("since 10m previous", {"since": "10m", "previous": True}),
+        ("tail 200", {"lines": 200}),
+        ("grep KeyError", {"containing": "KeyError"}),
+        ("| grep 결제 since 1h", {"containing": "결제", "since": "1h"}),
+        ("containing “not found”", {"containing": "not found"}),
+    ],
+)
+def test_a_log_takes_its_options_in_any_order(options, arguments):
+    assert shortcut(f"logs web {options}") == Call(tool="logs", arguments={"target": "web", **arguments})

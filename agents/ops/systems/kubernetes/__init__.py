@@ -75,5 +75,5 @@ KUBERNETES = System(
     check=check,
     remedies=(restart, scale, rollback),
     shortcut=shortcut,
-    examples=("deployments", "pods", "events"),
+    examples=("deployments", "workloads", "pods", "nodes", "events"),
 )

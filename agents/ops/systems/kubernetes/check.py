@@ -140,6 +140,6 @@ def _changes(histories: Sequence[History]) -> list[str]:
 
 
 def _all_well(workloads: Sequence[Deployment | PodSet], nodes: Sequence[Node]) -> str:
-    listed = ", ".join(filter(None, (kinds_counted(workloads), nodes and counted(len(nodes), "node"))))
+    listed = kinds_counted(workloads) + (f", {counted(len(nodes), 'node')}" if nodes else "")
     starting = sum(each.ready < each.replicas for each in workloads)
     return f"{listed}, {starting:,} still starting" if starting else f"{listed} ready"

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 
 from agents.ops.shown import age
 from agents.ops.systems.kubernetes.objects import Deployment, PodSet, since
-from agents.ops.systems.kubernetes.pods import Container, Pod
+from agents.ops.systems.kubernetes.pods import Container, Exit, Pod
 from agents.ops.systems.kubernetes.releases import History, Revision
 from agents.ops.systems.kubernetes.rollout import awaited, missed_deadline
 
@@ -77,7 +77,7 @@ def examine(
     fault = own[0] if own else _rollout_fault(workload, live, history)
     being_replaced = fault is None and bool(faults)
     fault = fault or (faults[0] if faults else _shortage(workload, pods, len(steady), history))
-    return fault and Case(workload, fault, faults, steady, history, being_replaced)
+    return Case(workload, fault, faults, steady, history, being_replaced) if fault else None
 
 
 def _pod_fault(pod: Pod, rolled_out_at: datetime | None, down_nodes: Collection[str]) -> Fault | None:
@@ -113,11 +113,11 @@ def _container_fault(pod: Pod, container: Container) -> Fault | None:
         problem = "bad_image" if container.trouble in _BAD_IMAGE else "config_error"
         return Fault(problem, container.trouble, container.message, pod)
     last = container.last_exit
-    if container.trouble == "CrashLoopBackOff" or (container.trouble and container.restarts):
+    if container.trouble == "CrashLoopBackOff":
         words = container.failure
-    elif last and last.ended and _just_crashed(container):
-        words = f"crashed {age(last.ended)} ago ({last})"
-        if container.restarts < 2:
+    elif last and _just_crashed(container, last):
+        words = f"crashed {age(last.ended)} ago ({last})" if last.ended else f"crashed ({last})"
+        if container.restarts + container.ended < 2:
             return Fault("crashed", words, pod=pod, container=container)
     else:
         return None
@@ -125,11 +125,14 @@ def _container_fault(pod: Pod, container: Container) -> Fault | None:
     return Fault(problem, words, pod=pod, container=container)
 
 
-def _just_crashed(container: Container) -> bool:
-    last = container.last_exit
-    if container.ended or not last or not last.ended or since(last.ended) > CRASH_COUNTS_FOR:
+def _just_crashed(container: Container, last: Exit) -> bool:
+    if container.ended:
+        return not container.ready
+    # Counted from the restart, which a back-off can put minutes after the crash.
+    restarted = max(filter(None, (container.started, last.ended)), default=None)
+    if not restarted or since(restarted) > CRASH_COUNTS_FOR:
         return False
-    return last.ended - last.started < SHORT_RUN if last.started else container.restarts > 1
+    return last.ended - last.started < SHORT_RUN if last.started and last.ended else container.restarts > 1
 
 
 def _rollout_fault(workload: Deployment | PodSet, pods: Sequence[Pod], past: History | None) -> Fault | None:
@@ -155,12 +158,12 @@ def _shortage(
     # Whoever is watching a remedy must not take the quiet before its pods start for health.
     if not ready and history and history.being_mended:
         return Fault("starting", "new pods are starting")
-    if not workload.observed or any(map(_in_transit, pods)):
+    if any(map(_in_transit, pods)):
         return None
     # The lists are not of one instant, so a rollout can seem to have no pods on the way.
     if isinstance(workload, Deployment):
         began = history.last_change if history else workload.created
-        if since(began) < TIME_TO_GET_READY:
+        if not workload.observed or since(began) < TIME_TO_GET_READY:
             return None
     return Fault("short", "short of pods")
 

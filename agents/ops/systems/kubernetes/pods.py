@@ -29,6 +29,7 @@ class Exit:
 class Container:
     name: str
     ready: bool
+    """Also true of an init container that has done its work."""
     restarts: int
     trouble: str
     """`CrashLoopBackOff`, or empty."""

@@ -146,16 +146,15 @@ class Server:
         return self._store.update(action.resource, old, patched, dry_run=dry_run)
 
     def _list(self, action: Action, query: dict[str, str]) -> Json:
-        found = [
-            item
-            for item in self._store.items(action.resource, action.namespace)
-            if _selected(item, query) and _position(item) > query.get("continue", "")
-        ]
-        found.sort(key=_position)
-        page = found[: int(query.get("limit", 0)) or None]
+        after, limit = query.get("continue", "").split("/"), int(query.get("limit", 0))
+        rest = (
+            item for item in self._store.items(action.resource, action.namespace) if _position(item) > after
+        )
+        found = (item for item in rest if _selected(item, query))
+        page = list(itertools.islice(found, limit or None))
         metadata = {"resourceVersion": str(self._store.version)}
-        if len(page) < len(found):
-            metadata["continue"] = _position(page[-1])
+        if next(found, None):
+            metadata["continue"] = "/".join(_position(page[-1]))
         version, kind = KINDS[action.resource]
         return {"apiVersion": version, "kind": f"{kind}List", "metadata": metadata, "items": page}
 
@@ -179,8 +178,8 @@ async def _body(request: web.Request, action: Action) -> Any:
         raise StatusError(400, "BadRequest", "the request's body is not JSON") from None
 
 
-def _position(item: Json) -> str:
-    return f"{item['metadata'].get('namespace', '')}/{item['metadata']['name']}"
+def _position(item: Json) -> list[str]:
+    return [item["metadata"].get("namespace", ""), item["metadata"]["name"]]
 
 
 def _selected(item: Json, query: dict[str, str]) -> bool:
