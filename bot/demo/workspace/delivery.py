@@ -70,7 +70,7 @@ class Delivery:
 
 
 def _envelope(kind: Kind, payload: Json, retry: int) -> Json:
-    envelope = {"type": kind, "payload": payload, "accepts_response_payload": kind == "slash_commands"}
+    envelope: Json = {"type": kind, "payload": payload, "accepts_response_payload": kind == "slash_commands"}
     if kind == "events_api":
         envelope |= {"retry_attempt": retry, "retry_reason": "timeout" if retry else ""}
     return envelope
