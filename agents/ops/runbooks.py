@@ -127,7 +127,7 @@ def _read(folder: Path, name: str, known: _File | None) -> _File:
         problem = "some of its letters cannot be read. Save it as UTF-8"
     if problem:
         log.warning("The runbook %s: %s.", name, problem)
-    return _File(version, [] if "\0" in text else list(_sections(name, text)), problem)
+    return _File(version, list(_sections(name, text.replace("\xa0", " ").replace("\0", ""))), problem)
 
 
 def _sections(name: str, text: str) -> Iterator[_Section]:

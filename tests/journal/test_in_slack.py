@@ -24,10 +24,11 @@ async def test_a_note_and_a_change_are_found_only_where_their_systems_are(team, 
     await thread.reply("note: scaled checkout, password=hunter2hunter2, for the sale on prod")
     await thread.shows("Noted: scaled checkout, password=[masked], for the sale on prod")
 
-    _, note, change = await (await team.command("/ops journal checkout since 1h")).table()
-    assert note[1:] == ["note", "scaled checkout, password=[masked], for the sale on prod", "viewer"]
-    assert (change[1], change[3]) == ("change", "approved by operator")
-    assert "on prod · applied · 3 of 3 ready after" in change[2]
+    found = await (await team.command("/ops journal checkout since 1h")).shows("UTC · note")
+    note, change = found.readable.split("\n\n")
+    assert note.endswith("note · viewer\n  scaled checkout, password=[masked], for the sale on prod")
+    assert "change · approved by operator\n  Scale " in change
+    assert "on prod\n  applied · 3 of 3 ready after" in change
     await (await team.command("/ops journal checkout", channel=DATA)).shows("No such entry")
     await (await team.command("/ops journal yesterday")).shows("No such entry")
     await (await team.command("/ops journal since 25:99")).shows("25:99 is not a time")

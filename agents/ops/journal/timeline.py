@@ -5,6 +5,7 @@ from datetime import UTC
 
 from agents.errors import Mistake
 from agents.ops.journal.entry import Entry, Moment, Search
+from agents.ops.journal.terms import terms_in, words_sought
 from agents.ports import Journal
 from agents.requests import Access
 
@@ -29,7 +30,8 @@ async def _incident(journal: Journal, access: Access, channel: str, words: str) 
         raise Mistake("The journal has no incident from this channel. /triage starts one.")
     found = await journal.search(Search(words=f"incident {words}"), access, channel)
     if incidents := [entry for entry in found if entry.kind == "incident"]:
-        return incidents[0]
+        sought = words_sought(words)
+        return max(incidents, key=lambda each: sum(word <= terms_in(each.title) for word in sought))
     raise Mistake("No incident that can be read here holds all of those words. Try fewer.")
 
 

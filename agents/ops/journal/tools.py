@@ -15,7 +15,7 @@ from agents.ops.journal.entry import Entry, Search
 from agents.ops.journal.shortcuts import shortcut
 from agents.ops.journal.timeline import OUTCOMES, timeline_of
 from agents.ops.runbooks import Runbooks
-from agents.ops.shown import Row, counted, table
+from agents.ops.shown import counted, shortened
 from agents.ops.system import Specialist
 from agents.ports import Journal
 from agents.redaction import redact
@@ -27,7 +27,8 @@ from agents.updates import Text
 __all__ = ["JOURNAL", "TOOLS", "Desk", "shortcut"]
 
 LONGEST_NOTE = 4_000
-ENTRIES_SHOWN = 20
+ENTRIES_SHOWN = 15
+CHARACTERS_SHOWN = 6_000
 
 JOURNAL = Specialist(
     agent="ops_journal_agent",
@@ -92,10 +93,10 @@ async def search_journal(desk: Desk, words: str = "", since: When = "", until: W
         return _nothing(f"No such entry of the journal can be read here. {fix}")
     entries, has_more = found[:ENTRIES_SHOWN], len(found) > ENTRIES_SHOWN
     names = await desk.journal.names({user for entry in entries for user in _people(entry)})
-    rows = table("Journal", ("when (UTC)", "kind", "what", "who"), [_row(e, names) for e in entries])
-    more = "Older entries were left out. Add a word to narrow the search." if has_more else ""
+    described = [_described(entry, names, CHARACTERS_SHOWN // len(entries)) for entry in entries]
+    more = ["Older entries were left out. Add a word to narrow the search."] * has_more
     summary = counted(len(entries), "entry", "entries") + (", older ones left out" if has_more else "")
-    return Evidence(summary=summary, shown=rows.model_copy(update={"title": f"Journal. {more}".strip(". ")}))
+    return Evidence(summary=summary, shown=Text(text="\n\n".join(described + more), source="system"))
 
 
 @read("Runbooks")
@@ -131,12 +132,14 @@ def _people(entry: Entry) -> tuple[str, ...]:
     return entry.approvers or (entry.user,) * bool(entry.user)
 
 
-def _row(entry: Entry, names: Mapping[str, str]) -> Row:
+def _described(entry: Entry, names: Mapping[str, str], length: int) -> str:
+    """The fewer that are found, the more of each is shown."""
     kind = f"incident, {OUTCOMES[entry.outcome]}" if entry.outcome else entry.kind
-    tried = [f"{each.title} {'helped' if each.helped else 'did not help'}" for each in entry.attempts]
     who = ("approved by " if entry.approvers else "") + ", ".join(names[user] for user in _people(entry))
-    what = " · ".join(filter(None, [entry.title, *tried, entry.text]))
-    return f"{entry.at.astimezone(UTC):%Y-%m-%d %H:%M}", kind, what, who
+    heading = " · ".join(filter(None, [f"{entry.at.astimezone(UTC):%Y-%m-%d %H:%M} UTC", kind, who]))
+    tried = [f"{each.title} {'helped' if each.helped else 'did not help'}" for each in entry.attempts]
+    what = shortened("\n".join(filter(None, [entry.title, *tried, entry.text])), length)
+    return "\n  ".join([heading, *what.splitlines()])
 
 
 def _moment(given: str, now: datetime) -> datetime | None:
