@@ -3,6 +3,7 @@
 A plain `str` only ever lands in a field that carries no markup, so it cannot ping, link or format.
 """
 
+import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
@@ -97,7 +98,7 @@ def _plain(element: Json) -> Markup:
         case "rich_text_preformatted":
             return markup("```\n{}\n```", inner)
         case "link":
-            label = element.get("text", element["url"])
+            label = str(element.get("text", element["url"]))
             return markup("<{}>" if label == element["url"] else "<{}|{}>", element["url"], label)
         case "user":
             return mention(element["user_id"])
@@ -172,7 +173,9 @@ def pack(
             messages.append(list(group))
         else:
             messages[-1] = both
-    return [Message(notification, blocks, Rank.ANSWER) for blocks in messages if blocks]
+    # In a rush, everyone gets the start of their answer before anyone gets the rest.
+    ranks = itertools.chain([Rank.ANSWER], itertools.repeat(Rank.ROUTINE))
+    return [Message(notification, blocks, next(ranks)) for blocks in messages if blocks]
 
 
 def _size(block: Block) -> int:

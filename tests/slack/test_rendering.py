@@ -8,7 +8,7 @@ import re
 from urllib.parse import urlsplit
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from agents.transcript import cell_text, spreadsheet_cell
@@ -104,6 +104,7 @@ def test_code_is_never_cut_within_a_line(deliver, lines, times):
     assert [line for line in thread.text.split("\n") if line.startswith("|")] == lines
 
 
+@example(Table(columns=("a",) * 21, rows=(("x\ry",) * 21,), total_rows=1), set())
 @given(tables(), TROUBLE)
 def test_any_table_arrives_whole(deliver, table, trouble):
     thread = deliver(table, trouble=trouble)

@@ -47,7 +47,7 @@ def asked(user: str, command: str | None, text: str) -> Message:
     verb = f"asked {command}:" if command else "asked:"
     quoted = clip(text, blocks.TEXT_LIMIT)
     line = rich(run("section", person(user), span(f" {verb} "), span(quoted)))
-    return Message(markup("{} {} {}", mention(user), verb, clip(text, 300)), [line], Rank.ROUTINE)
+    return Message(markup("{} {} {}", mention(user), verb, clip(text, 300)), [line], Rank.ANSWER)
 
 
 def steps_block(lines: Sequence[str]) -> Block:
@@ -115,7 +115,11 @@ class _Layout:
                 yield self._linked(table_blocks(part, self.language, result_id))
                 if not result_id and (content := csv_if_cut(part)):
                     # A chart shows every row, and its figures could fill dozens of messages.
-                    rest = [] if chart_for(part) else self._messages(blocks.verbatim(content))
+                    rest = (
+                        []
+                        if chart_for(part)
+                        else self._messages(blocks.verbatim(content.replace("\r\n", "\n")))
+                    )
                     yield Overflow("table.csv", content, "", rest)
             case Sources():
                 yield self._linked([_sources(part, self.language)])

@@ -51,9 +51,7 @@ def csv_if_cut(table: Table) -> str | None:
     if _cells(table) == [list(table.columns), *([*map(cell_text, row)] for row in table.rows)]:
         return None
     file = io.StringIO()
-    csv.writer(file, lineterminator="\n").writerows(
-        map(spreadsheet_cell, row) for row in (table.columns, *table.rows)
-    )
+    csv.writer(file).writerows(map(spreadsheet_cell, row) for row in (table.columns, *table.rows))
     return file.getvalue()
 
 
