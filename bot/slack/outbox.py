@@ -5,6 +5,7 @@ import contextlib
 import hashlib
 import logging
 import time
+import warnings
 from collections.abc import Awaitable, Callable
 from functools import partial
 from pathlib import Path
@@ -37,6 +38,8 @@ class Outbox:
         self, client: AsyncWebClient, http: aiohttp.ClientSession, threads: Threads, pacing: Pacing
     ) -> None:
         self._client, self._http, self._threads, self._pacing = client, http, threads, pacing
+        # Its successor is for apps that are declared as agents, and takes a state instead of a line of text.
+        warnings.filterwarnings("ignore", "assistant.threads.setStatus is deprecated")
 
     async def call(self, method: str, seconds: float = PATIENCE_SECONDS, **arguments: Any) -> Json:
         """For any method that is safe to call twice."""

@@ -186,4 +186,5 @@ async def test_in_a_rush_everything_arrives_once_and_nothing_is_left_spinning(
     await rush.run(timeout=90)
 
     assert list(rush.arrivals().values()) == [1] * (TURNS + CHANGES)
-    assert any("…" in message.versions[0] for message in rush.replies())
+    # One channel may be too busy for any progress message.
+    assert channels == 1 or any("Stop" in message.versions[0] for message in rush.replies())

@@ -47,7 +47,9 @@ def asked(user: str, command: str | None, text: str) -> Message:
     verb = f"asked {command}:" if command else "asked:"
     quoted = clip(text, blocks.TEXT_LIMIT)
     line = rich(run("section", person(user), span(f" {verb} "), span(quoted)))
-    return Message(markup("{} {} {}", mention(user), verb, clip(text, 300)), [line], Rank.ANSWER)
+    # A card cannot go up before its thread is open.
+    rank = Rank.URGENT if command in ("/ops", "/triage") else Rank.ANSWER
+    return Message(markup("{} {} {}", mention(user), verb, clip(text, 300)), [line], rank)
 
 
 def steps_block(lines: Sequence[str]) -> Block:
