@@ -1,4 +1,4 @@
-"""Scores `handrail route` on the `/sql` lines of a case file, and its shortcuts on every line.
+"""Scores `handrail route` on the `/sql` and `/ops` lines of a case file, and its shortcuts on every line.
 
     python benchmarks/check_routing.py CASES_DIR
 
@@ -11,7 +11,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-UNSURE = "general_orchestrator"
+UNSURE = {"/sql": "general_orchestrator", "/ops": "ops_coordinator"}
 
 
 def main(folder: Path) -> int:
@@ -21,21 +21,29 @@ def main(folder: Path) -> int:
     output = subprocess.run(command, input=lines, capture_output=True, encoding="utf-8", check=True).stdout
     routed = [case | json.loads(line) for case, line in zip(cases, output.splitlines(), strict=True)]
     banned = [route for case, route in zip(cases, routed, strict=True) if case.get("shortcut") is False]
-
-    questions = [each for each in routed if each["text"].startswith("/sql") and "accept" in each]
-    committed = [each for each in questions if each["agent"] != UNSURE]
-    wrong = [each for each in committed if each["agent"] not in each["accept"]]
-    single = [each for each in questions if UNSURE not in each["accept"]]
-    missed = [each for each in single if each["agent"] == UNSURE]
     misfired = [each for each in banned if each["shortcut"]]
-
-    for label, faults in (("wrong", wrong), ("missed", missed), ("misfired", misfired)):
-        for each in faults:
-            print(f"{label}: {each['text']} -> {each['agent']} ({each['reason']})")
-    print(f"right when it commits: {len(committed) - len(wrong)} of {len(committed)}")
-    print(f"commits on single-domain questions: {len(single) - len(missed)} of {len(single)}")
+    _list("misfired", misfired)
     print(f"shortcuts that fire where none may: {len(misfired)} of {len(banned)}")
-    return int(len(wrong) > 0.02 * len(committed) or len(missed) > 0.2 * len(single) or bool(misfired))
+    good = [_score(command, unsure, routed) for command, unsure in UNSURE.items()]
+    return int(bool(misfired) or not all(good))
+
+
+def _score(command: str, unsure: str, routed: list[dict]) -> bool:
+    questions = [each for each in routed if each["text"].startswith(command) and "accept" in each]
+    committed = [each for each in questions if each["agent"] != unsure]
+    wrong = [each for each in committed if each["agent"] not in each["accept"]]
+    clear = [each for each in questions if unsure not in each["accept"]]
+    missed = [each for each in clear if each["agent"] == unsure]
+    _list("wrong", wrong)
+    _list("missed", missed)
+    print(f"{command} is right when it commits: {len(committed) - len(wrong)} of {len(committed)}")
+    print(f"{command} commits on clear questions: {len(clear) - len(missed)} of {len(clear)}")
+    return len(wrong) <= 0.02 * len(committed) and len(missed) <= 0.2 * len(clear)
+
+
+def _list(label: str, faults: list[dict]) -> None:
+    for each in faults:
+        print(f"{label}: {each['text']} -> {each['agent']} ({each['reason']})")
 
 
 if __name__ == "__main__":
