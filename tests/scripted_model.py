@@ -22,7 +22,7 @@ def calls(tool, **arguments):
 
 
 class ScriptedModel:
-    """A reply is text, a tool call, an HTTP status, a Gemini candidate, or an async function for one."""
+    """A reply is text, a call or a list of them, an HTTP status, a Gemini candidate, or an async function."""
 
     def __init__(self):
         self.requests = []
@@ -68,10 +68,11 @@ class ScriptedModel:
         if isinstance(reply, int):
             return _error(reply)
         message = {"role": "assistant", "content": reply}
-        if isinstance(reply, Calls):
-            function = {"name": reply.tool, "arguments": json.dumps(reply.arguments)}
-            call = {"id": f"call_{next(self._ids)}", "type": "function", "function": function}
-            message |= {"content": None, "tool_calls": [call]}
+        if isinstance(reply, Calls | list):
+            several = reply if isinstance(reply, list) else [reply]
+            functions = [{"name": each.tool, "arguments": json.dumps(each.arguments)} for each in several]
+            made = [{"id": f"call_{next(self._ids)}", "type": "function", "function": f} for f in functions]
+            message |= {"content": None, "tool_calls": made}
         choice = {"index": 0, "message": message, "finish_reason": "stop"}
         return web.json_response({"id": "c", "object": "chat.completion", "created": 0, "choices": [choice]})
 
