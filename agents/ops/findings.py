@@ -19,7 +19,7 @@ class Fix(Data, frozen=True):
 
 
 class Finding(Data, frozen=True):
-    """One thing that is wrong. A system with nothing wrong has one finding, which is `ok`."""
+    """One thing that is wrong. A system with nothing wrong has a finding that is `ok`."""
 
     system: str
     """The system's name in the settings."""
@@ -38,6 +38,8 @@ class Finding(Data, frozen=True):
     """The bare name of the service concerned, which ties one system's finding to another's."""
     fixes: tuple[Fix, ...] = ()
     """Best first. Empty when no change that Handrail can make would help."""
+    muted: bool = False
+    """An `ok` finding for a fault that people have silenced. It starts no incident, and ends none."""
 
     @property
     def failing(self) -> bool:

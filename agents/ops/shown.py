@@ -80,9 +80,11 @@ class LogTail:
         lines = [line[:_LONGEST_LINE_READ].decode(errors="replace").rstrip("\r") for line in raw]
         self._read += len(lines)
         if wanted := self._containing.casefold():
-            # Matched as shown, or the filter could be used to guess a masked secret.
             lines = [line for line in lines if wanted in line.casefold()]
-            lines = [line for line in lines if wanted in redact(line).casefold()]
+            # Matched as shown, or the filter could be used to guess a masked secret. Masking is slow, and
+            # text that has stood in the open this often is no secret.
+            if self._matched < MAX_LOG_LINES:
+                lines = [line for line in lines if wanted in redact(line).casefold()]
         self._matched += len(lines)
         self._newest.extend(lines)
 

@@ -2,7 +2,7 @@
 
 import asyncio
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from agents.ops.findings import Finding, Level, worst_first
 from agents.ops.link import Link
@@ -33,7 +33,7 @@ async def check_aloud(links: Sequence[Link]) -> list[Finding]:
     return [finding for found in await asyncio.gather(*map(check, links)) for finding in found]
 
 
-def ranked(findings: Iterable[Finding], links: Sequence[Link], complaint: str) -> tuple[Finding, ...]:
+def ranked(findings: Sequence[Finding], links: Sequence[Link], complaint: str) -> tuple[Finding, ...]:
     """Worst first. Among equals: the service that was complained of, then what has an evident cause."""
     named = set(re.findall(r"[\w-]+", complaint.casefold()))
     distinct = _without_twins(findings, {link.name: link for link in links})
@@ -41,13 +41,22 @@ def ranked(findings: Iterable[Finding], links: Sequence[Link], complaint: str) -
     return tuple(worst_first(distinct))
 
 
-def _without_twins(findings: Iterable[Finding], links: dict[str, Link]) -> list[Finding]:
-    """Two kinds of system can report one fault, as Prometheus and Alertmanager do an alert."""
-    reporter: dict[tuple[str, str, str], str] = {}
-    kept = []
-    for finding in findings:
-        system = links[finding.system].system
-        fault = (system.specialist.agent, finding.subject, finding.problem)
-        if not finding.failing or reporter.setdefault(fault, system.title) == system.title:
-            kept.append(finding)
-    return kept
+def _without_twins(findings: Sequence[Finding], links: dict[str, Link]) -> list[Finding]:
+    """Two kinds of system can report one fault, as Prometheus and Alertmanager do an alert.
+
+    The one that knows it to be silenced is believed, or else the first.
+    """
+
+    def fault(finding: Finding) -> tuple[str, str, str]:
+        return links[finding.system].system.specialist.agent, finding.subject, finding.problem
+
+    def kind(finding: Finding) -> str:
+        return links[finding.system].system.title
+
+    reporter = {fault(finding): kind(finding) for finding in findings if finding.muted}
+    return [
+        finding
+        if not finding.failing or reporter.setdefault(fault(finding), kind(finding)) == kind(finding)
+        else Finding(system=finding.system, level="ok", summary=f"{finding.subject} is reported elsewhere")
+        for finding in findings
+    ]

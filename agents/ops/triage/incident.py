@@ -65,12 +65,21 @@ class Incident(Data, frozen=True):
     def unwell(self) -> list[Finding]:
         """What stands between this incident and its end. A system that cannot be read is among them."""
         at_stake = self.at_stake
-        systems = {system for system, _ in at_stake}
+        systems, subjects = {system for system, _ in at_stake}, {subject for _, subject in at_stake}
+        # A part that could never be read, such as a list that the account may not see, hides nothing new.
+        never_read = {
+            (each.system, each.subject) for each in self.first if each.level == "unknown" and each.subject
+        }
         return [
             finding
             for finding in self.findings
             if (finding.failing and (finding.system, finding.subject) in at_stake)
-            or (finding.level == "unknown" and finding.system in systems)
+            or (finding.muted and finding.subject in subjects)
+            or (
+                finding.level == "unknown"
+                and finding.system in systems
+                and (finding.system, finding.subject) not in never_read
+            )
         ]
 
     @property

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from agents.ops.findings import Finding
 from agents.ops.journal.entry import Entry
 from agents.ops.runbooks import Passage
-from agents.ops.shown import counted, length_of, shortened
+from agents.ops.shown import age, counted, length_of, shortened
 from agents.ops.triage.incident import Incident, Tried
 from agents.ops.triage.verifier import Verdict
 from agents.requests import Ending
@@ -15,7 +15,8 @@ _NOT_RUN = {"stale": "not applied, as its target had changed", "failed": "not ap
 
 
 def all_clear(incident: Incident) -> str:
-    checked = {finding.system for finding in incident.findings if finding.level == "ok"}
+    unknown = {finding.system for finding in incident.findings if finding.level == "unknown"}
+    checked = {finding.system for finding in incident.findings} - unknown
     found = (
         f"I found nothing wrong in {_listed(sorted(checked), 12)}." if checked else "I could check nothing."
     )
@@ -37,7 +38,9 @@ def summary(incident: Incident) -> str:
 def context(incident: Incident) -> str:
     changes = list(dict.fromkeys(finding.changed for finding in incident.findings if finding.changed))
     unknown = list(dict.fromkeys(each.system for each in incident.findings if each.level == "unknown"))
+    muted = [finding.summary for finding in incident.findings if finding.muted]
     return _lines(
+        f"Left aside: {_sentence('; '.join(muted[:LISTED]))}" if muted else "",
         f"Changed lately: {_sentence('; '.join(changes[:LISTED]))}" if changes else "",
         f"Not checked, so not known to be healthy: {_listed(unknown, 12)}." if unknown else "",
     )
@@ -48,10 +51,14 @@ def history(earlier: Sequence[Entry], passages: Sequence[Passage]) -> str:
         f"Runbook {each.file}, under “{each.heading}”: {shortened(' '.join(each.text.split()), 400)}"
         for each in passages[:1]
     ]
-    return _lines(*map(_seen_before, earlier[:LISTED]), *cited)
+    # Those where something was tried have the most to teach.
+    telling = [entry for entry in earlier if entry.attempts][:LISTED] or earlier[:1]
+    return _lines(*map(_seen_before, telling), *cited)
 
 
 def _seen_before(entry: Entry) -> str:
+    if entry.outcome == "open" and not entry.attempts:
+        return f"Seen before: another triage of this began {age(entry.at)} ago, and has not ended."
     results = [f"{each.title} {'worked' if each.helped else 'did not help'}" for each in entry.attempts]
     return (
         f"Seen before: {entry.at.day} {entry.at:%b %Y}. {'. '.join(results) or 'Handrail changed nothing'}."

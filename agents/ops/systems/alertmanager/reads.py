@@ -7,7 +7,7 @@ from agents.ops.findings import Finding
 from agents.ops.shown import Row, table, tally
 from agents.ops.systems.alertmanager.api import Alertmanager
 from agents.ops.systems.alertmanager.silence import Silence, exactly, to_the_minute
-from agents.ops.systems.prometheus.alert import all_quiet, findings, listing
+from agents.ops.systems.prometheus.alert import all_quiet, findings, listing, muted
 from agents.tools import Evidence, read
 
 
@@ -46,4 +46,4 @@ def _when(silence: Silence) -> str:
 async def check(alertmanager: Alertmanager) -> list[Finding]:
     alerts = await alertmanager.alerts()
     quiet = Finding(system=alertmanager.name, level="ok", summary=all_quiet(alerts))
-    return findings(alertmanager.name, alerts) or [quiet]
+    return (findings(alertmanager.name, alerts) or [quiet]) + muted(alertmanager.name, alerts)

@@ -24,7 +24,7 @@ KAFKA = System(
         names=("kafka", "redpanda", "msk", "카프카"),
         keywords=(
             r"brokers?",
-            r"topics?",
+            r"(?<!off[ -])(?<!on-)(?<!channel )(?<!other )(?<!the )topics?|the topics?(?! of)",
             r"(?<!disk )(?<!network )(?<!table )(?<!root )partitions?",
             r"consumers?",
             r"(?<!replication )(?<!replica )lag",

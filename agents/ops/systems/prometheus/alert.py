@@ -105,6 +105,17 @@ def findings(system: str, alerts: Sequence[Alert]) -> list[Finding]:
     return [_finding(system, group) for group in groups.values()]
 
 
+def muted(system: str, alerts: Sequence[Alert]) -> list[Finding]:
+    """One for each name whose alerts are all silenced or inhibited."""
+    heard = {alert.name for alert in alerts if alert.state == "firing"}
+    states = {alert.name: alert.state for alert in alerts if alert.name not in heard}
+    common = {"system": system, "level": "ok", "problem": "alert_firing", "muted": True}
+    return [
+        Finding(subject=name, summary=f"{name} fires, but is {state}", **common)
+        for name, state in states.items()
+    ]
+
+
 def _finding(system: str, group: Sequence[Alert]) -> Finding:
     worst = group[0]
     summary = f"{worst.name} firing for {age(min(alert.since for alert in group))}"
