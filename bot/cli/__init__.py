@@ -2,6 +2,7 @@
 
 import argparse
 import asyncio
+import gc
 import importlib
 import io
 import os
@@ -45,6 +46,7 @@ def main() -> None:
     arguments = _parser().parse_args()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # whatever the locale, since rows hold any script
+    gc.set_threshold(50_000)  # at 700, collecting takes half the time of a start, or of a big listing
     set_up_logging(verbose=arguments.command == "serve")
     try:
         # Each command is a module, imported only when chosen: ADK alone takes seconds to load.

@@ -10,7 +10,7 @@ import yaml
 from agents.errors import SettingsError
 from bot.app import Running, open_app
 from bot.demo.page import Starter, add_page
-from bot.demo.shop import Shop
+from bot.demo.shop import RUNBOOKS, Shop
 from bot.demo.workspace import Channel, Group, Person, Workspace
 from bot.settings.environment import SlackCredentials
 from bot.settings.file import load_settings
@@ -32,6 +32,7 @@ STARTERS = (
     (OPS, "/ops pods", "See what is failing"),
     (OPS, "/ops logs checkout", "Find out why"),
     (OPS, "/ops rollback shop/checkout", "Roll it back, then approve as an operator"),
+    (OPS, "/triage", "Check every system at once"),
     (OPS, "/handrail help", "See what else it does"),
 )
 
@@ -56,13 +57,20 @@ def _workspace() -> Workspace:
     )
 
 
-def _write_settings(folder: Path, kubeconfig: Path) -> Path:
+def _write_settings(folder: Path, shop: Shop) -> Path:
     settings = {
         "roles": {"operator": [ON_CALL], "admin": [ADMIN]},
         "channels": {DATA: {"orchestrator": "sql"}, OPS: {"orchestrator": "ops"}},
         "approvals": {"notify": [ON_CALL]},
-        "systems": {
-            "demo-cluster": {"kind": "kubernetes", "kubeconfig": str(kubeconfig), "namespaces": ["shop"]}
+        "systems": shop.systems,
+        "runbooks": str(RUNBOOKS),
+        "triage": {"healthy_for": "6s"},
+        "alerts": {
+            "token": {"env": "TOKEN"},
+            "channel": OPS,
+            "triage": True,
+            "triage_limit": 20,
+            "reopen_within": "1s",
         },
     }
     path = folder / "handrail.yml"
@@ -77,8 +85,18 @@ async def open_demo(environment: Mapping[str, str], port: int) -> AsyncIterator[
     if model := environment.get("HANDRAIL_MODEL"):
         note = f"Free-form questions go to {model}."
     else:
-        note = "No model is set. Saved questions, SQL and /ops work; set HANDRAIL_MODEL for the rest."
-    add_page(workspace, starters=[Starter(channel=c, text=t, hint=h) for c, t, h in STARTERS], note=note)
+        note = (
+            "No model is set. Saved questions, SQL, /ops and /triage work; set HANDRAIL_MODEL for the rest."
+        )
+
+    async def start_incident() -> None:
+        await shop.start_incident(f"http://127.0.0.1:{running.port}/alerts")
+
+    starters = [Starter(channel=c, text=t, hint=h) for c, t, h in STARTERS]
+    incident = Starter(
+        channel=OPS, text="From an alert to a verified fix", hint="Start an incident", action=start_incident
+    )
+    add_page(workspace, starters=[incident, *starters], note=note)
 
     async with contextlib.AsyncExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="handrail-demo-")))
@@ -89,7 +107,9 @@ async def open_demo(environment: Mapping[str, str], port: int) -> AsyncIterator[
             raise SettingsError(
                 f"PORT: cannot listen on {port} ({error.strerror}). Choose another."
             ) from None
-        settings = load_settings({"HANDRAIL_CONFIG": str(_write_settings(folder, shop.kubeconfig))})
+        settings = load_settings(
+            {"HANDRAIL_CONFIG": str(_write_settings(folder, shop)), "TOKEN": shop.webhook_token}
+        )
         slack = SlackCredentials(
             bot_token=workspace.bot_token,
             app_token=workspace.app_token,
@@ -97,4 +117,5 @@ async def open_demo(environment: Mapping[str, str], port: int) -> AsyncIterator[
             api_url=workspace.api_url,
         )
         app = open_app(settings, environment, slack, redis_url=embedded_url(), allow_changes=True)
-        yield workspace.url, await stack.enter_async_context(app)
+        running = await stack.enter_async_context(app)
+        yield workspace.url, running

@@ -87,3 +87,27 @@ async def test_it_uses_the_model_that_is_named(start_demo, model):
     async with open_page(await start_demo(**model.openai)) as page:
         thread = await send(page, "data", "/data how many are there")
         await expect(thread).to_contain_text("That many people.", **PATIENCE)
+
+
+async def test_an_alert_opens_a_thread_where_a_first_fix_fails_and_a_second_works(start_demo):
+    need("chromium")
+    slowly = {"timeout": 45_000}
+    async with open_page(await start_demo()) as page:
+        thread = page.get_by_role("complementary", name="Thread")
+        await page.get_by_role("radio", name="operator-1").click()
+        await page.get_by_role("button", name="ops", exact=True).click()
+        await page.get_by_role("button", name="Start an incident").click()
+        await expect(thread).to_contain_text("CheckoutErrorRate", **PATIENCE)
+        await expect(thread).to_contain_text("checkout:2.4.2 → checkout:2.4.1", **PATIENCE)
+        for said in ("orders-consumer: lag 48,210", "6 running", "Runbook checkout.md", "Raised by an alert"):
+            await expect(thread).to_contain_text(said)
+
+        await thread.get_by_role("button", name="Approve").click()
+        await expect(thread).to_contain_text("Still failing after", **slowly)
+        await expect(thread).to_contain_text("checkout:2.4.1 → checkout:2.4.0", **PATIENCE)
+        await thread.get_by_role("button", name="Approve").click()
+        await expect(thread).to_contain_text("Resolved", **slowly)
+
+        await thread.get_by_role("textbox", name="Reply in thread").fill("timeline")
+        await page.keyboard.press("Enter")
+        await expect(thread).to_contain_text("Attempt 2: applied", **PATIENCE)

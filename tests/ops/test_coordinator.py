@@ -26,10 +26,12 @@ async def test_specialists_work_side_by_side_and_their_steps_show(team, model, d
 
     await thread.shows("✓ Docker · ")
     await thread.shows("✓ Elasticsearch · ")
-    assert len([table for reply in thread.replies for table in reply.tables]) == 2
+    await thread.table(2)
 
 
-async def test_a_clear_question_skips_the_coordinators_first_call_but_a_follow_up_does_not(team, model, docker):
+async def test_a_clear_question_skips_the_coordinators_first_call_but_a_follow_up_does_not(
+    team, model, docker
+):
     model.will(calls("containers"), "One runs.", "Only web runs.", "Still web.")
     await team.start(model.gemini)
     thread = await team.command("/ops what is running in docker")
@@ -61,7 +63,7 @@ async def test_an_unclear_system_gets_choices_and_the_card_says_which(team, dock
         await team.start()
         thread = await team.command("/ops restart web")
         reply = await thread.shows("Say which system")
-        assert reply.buttons == ["restart web on docker", "restart web on staging"]
+        assert reply.buttons == ["Retry", "restart web on docker", "restart web on staging"]
 
         await team.slack.click(VIEWER, reply, "restart web on staging")
 
@@ -94,4 +96,7 @@ async def test_route_knows_all_seven_specialists_with_none_set_up(team):
 
     printed = (await team.run("route", stdin="\n".join(expected))).stdout
 
-    assert dict(zip(expected, (json.loads(line)["agent"] for line in printed.splitlines()), strict=True)) == expected
+    assert (
+        dict(zip(expected, (json.loads(line)["agent"] for line in printed.splitlines()), strict=True))
+        == expected
+    )

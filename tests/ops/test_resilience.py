@@ -29,7 +29,9 @@ class Proxy:
             if self.fail(request):
                 return web.Response(status=503)
             async with aiohttp.request(request.method, behind + request.raw_path) as reply:
-                return web.Response(status=reply.status, body=await reply.read(), content_type=reply.content_type)
+                return web.Response(
+                    status=reply.status, body=await reply.read(), content_type=reply.content_type
+                )
 
         app = web.Application()
         app.router.add_route("*", "/{path:.*}", forward)

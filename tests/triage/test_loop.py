@@ -1,7 +1,5 @@
 """From /triage to a verified fix, or to a hand-over, with no model."""
 
-import asyncio
-
 import pytest
 
 from tests.programs import free_port
@@ -179,8 +177,10 @@ async def test_it_starts_from_chat_too(team, shop, line):
 async def test_two_runs_at_once_leave_one_card_to_approve(team, shop):
     await team.start()
     threads = [await triage(team), await triage(team)]
-    cards = await asyncio.gather(*(thread.card() for thread in threads))
+
+    def waiting():
+        return [reply for thread in threads for reply in thread.replies if "Approve" in reply.buttons]
 
     await team.slack.wait_for(lambda: any("Handing over" in thread.text for thread in threads))
 
-    await team.slack.wait_for(lambda: sum("Approve" in card.buttons for card in cards) == 1)
+    await team.slack.wait_for(lambda: len(waiting()) == 1)

@@ -85,7 +85,7 @@ def _play(cluster: SimulatedCluster, releases: Iterable[tuple[timedelta, str, in
     for store.ago, image, replicas, cause in releases:
         for event in store.items("events"):
             store.delete("events", event)
-        _release(cluster, image, replicas, cause)
+        release(cluster, image, replicas, cause)
         if image in _CRASHES:
             _replace_old_pods(cluster, image)
     store.ago = timedelta()
@@ -147,7 +147,7 @@ def binding(kind: str, name: str) -> Json:
     }
 
 
-def _release(cluster: SimulatedCluster, image: str, replicas: int, cause: str) -> None:
+def release(cluster: SimulatedCluster, image: str, replicas: int, cause: str) -> None:
     store, name = cluster.store, image.partition(":")[0]
     env = {"PAYMENTS_URL": "http://payments:8080"} if name == "checkout" else {}
     wanted = deployment(name, image, replicas, env, {"kubernetes.io/change-cause": cause})

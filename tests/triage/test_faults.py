@@ -1,0 +1,133 @@
+"""Faults in the whole shop, with no model. Each system's own `test_check.py` has many more of its kind."""
+
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from bot.demo.shop import Shop
+from bot.demo.shop.alertmanager import Silence
+from bot.demo.shop.docker import ago
+from bot.demo.shop.kubernetes.scene import release
+from bot.demo.shop.prometheus import Alert, Target
+from tests.triage.test_loop import triage
+
+
+@pytest.fixture
+async def shop(team, tmp_path):
+    """The demo's shop, with its checkout mended two days ago."""
+    shop = Shop(pod_start=0)
+    shop.cluster.kubelet.log_of = None
+    shop.cluster.store.ago = timedelta(days=2)
+    for replica_set in shop.cluster.store.items("replicasets"):
+        shop.cluster.store.delete("replicasets", replica_set)
+    shop.cluster.kubelet.fates.clear()
+    shop.cluster.settle()
+    shop.cluster.store.ago = timedelta()
+    shop.around.follow(checkout_is_up=True)
+    async with shop.serving(tmp_path):
+        team.settings["systems"] = shop.systems
+        yield shop
+
+
+def ships(image):
+    return lambda shop: release(shop.cluster, image, 2, "A new release")
+
+
+def falls_ill(fate):
+    """Cart's pods do, with no release behind it."""
+
+    def play(shop):
+        shop.cluster.kubelet.fates["cart:1.9.0"] = fate
+        shop.cluster.settle()
+
+    return play
+
+
+def fires(shop, name="DiskFull"):
+    shop.around.prometheus.alerts.append(Alert({"alertname": name, "severity": "critical"}))
+
+
+def fires_silenced(shop):
+    fires(shop)
+    now, matcher = datetime.now(UTC), {"name": "alertname", "value": "DiskFull", "isRegex": False}
+    silence = Silence(matchers=[matcher], starts=now, ends=now + timedelta(hours=1), author="", comment="")
+    shop.around.alertmanager.silences.append(silence)
+
+
+def stalls(shop):
+    shop.around.kafka.consume("billing", "payments", lag=90_000, members=0)
+
+
+def loses_an_index(shop):
+    shop.around.search.create("orders", lost=True)
+
+
+def loses_the_search_that_cart_needs(shop):
+    loses_an_index(shop)
+    falls_ill("cutoff")(shop)
+
+
+def container(**state):
+    return lambda shop: shop.around.docker.run("mailer", **state)
+
+
+FAULTS = {
+    "bad image": (ships("cart:unpullable"), "ImagePullBackOff", "Roll back deployment shop/cart"),
+    "crash after a deploy": (ships("cart:crash"), "CrashLoopBackOff", "Roll back deployment shop/cart"),
+    "out of memory after a deploy": (ships("cart:oom"), "OOMKilled", "Roll back deployment shop/cart"),
+    "out of memory with no deploy": (falls_ill("oom"), "OOMKilled", None),
+    "crash with no deploy": (falls_ill("crash"), "CrashLoopBackOff", None),
+    "unschedulable": (ships("cart:unschedulable"), "Insufficient memory", None),
+    "hung pods": (falls_ill("unready"), "cart: 0 of 2 ready", "Restart deployment shop/cart"),
+    "a dependency is down": (falls_ill("cutoff"), "db:5432", None),
+    "a red cluster takes a service down": (loses_the_search_that_cart_needs, "cluster is red", None),
+    "stalled consumer": (stalls, "billing: lag 90,000", None),
+    "broker down": (lambda shop: shop.around.kafka.down.add(3), "under-replicated", None),
+    "red cluster": (loses_an_index, "cluster is red", None),
+    "target down": (
+        lambda shop: shop.around.prometheus.targets.append(Target("node", "a:9100", "connection refused")),
+        "job node: 1 of 1 target down",
+        None,
+    ),
+    "an alert alone": (fires, "Start with [1]: DiskFull firing", None),
+    "unhealthy container": (
+        container(health="unhealthy"),
+        "mailer: up 3 d, unhealthy",
+        "Restart container mailer",
+    ),
+    "container in a restart loop": (
+        container(
+            state="restarting", restart_count=9, exit_code=1, started=ago(seconds=9), finished=ago(seconds=5)
+        ),
+        "Start with [1]: mailer",
+        None,
+    ),
+}
+
+
+@pytest.mark.parametrize(("play", "finding", "proposal"), FAULTS.values(), ids=FAULTS)
+async def test_a_fault_gets_its_finding_and_only_a_fix_that_fits(team, shop, play, finding, proposal):
+    play(shop)
+    await team.start()
+    thread = await triage(team)
+
+    if proposal:
+        assert proposal in (await thread.card()).readable
+    else:
+        assert "I know of no change" in (await thread.shows("Handing over")).readable
+    assert finding in thread.text
+    assert "[2]" not in thread.text or play is loses_the_search_that_cart_needs
+
+
+@pytest.mark.parametrize("play", [lambda _: None, fires_silenced], ids=["all healthy", "a silenced alert"])
+async def test_with_nothing_wrong_nothing_is_proposed(team, shop, play):
+    play(shop)
+    await team.start()
+    thread = await triage(team)
+
+    said = await thread.shows(
+        "I found nothing wrong in alertmanager, demo-cluster, docker, elasticsearch, kafka"
+    )
+
+    assert ("DiskFull fires, but is silenced" in said.readable) is (play is fires_silenced)
+    assert "Attempt" not in thread.text
