@@ -4,7 +4,6 @@ import asyncio
 import contextlib
 from collections.abc import AsyncIterator, Mapping
 from dataclasses import dataclass, replace
-from functools import partial
 
 from aiohttp import web
 from google.adk.sessions import BaseSessionService
@@ -109,8 +108,9 @@ async def open_app(
         fleet, redis = await enter(open_fleet(settings)), await enter(open_redis(redis_url))
         http = await enter(http_session())
         client = web_client(slack, http)
-        store = Store(redis, settings.sessions.expires_after, partial(name_of, client))
-        outbox, roles = Outbox(client, http, store.threads, store.pacing), RoleCheck(settings.roles, client)
+        store = Store(redis, settings.sessions.expires_after, lambda user: name_of(outbox, user))
+        outbox: Outbox = Outbox(client, http, store.threads, store.pacing)
+        roles = RoleCheck(settings.roles, outbox)
         proposer = Proposer(
             settings=settings, ledger=store.ledger, roles=roles, clock=now, allowed=allow_changes
         )
@@ -126,7 +126,6 @@ async def open_app(
             store,
             assistant,
             fleet=fleet,
-            client=client,
             me=me,
             outbox=outbox,
             roles=roles,

@@ -21,6 +21,7 @@ from tests.sample import shared_sample
 VIEWER, OTHER_VIEWER, OPERATOR, ON_CALL, ADMIN = "U0VIEWER", "U0VIEWER2", "U0OPERATOR", "U0ONCALL", "U0ADMIN"
 ON_CALL_GROUP = "S0ONCALL"
 DATA, OPS, ELSEWHERE = "C0DATA", "C0OPS", "C0ELSEWHERE"
+GUEST, OUTSIDER, SHARED = "U0GUEST", "U0OUTSIDER", "C0SHARED"
 HANDRAIL = [sys.executable, "-c", "from bot.cli import main; main()"]
 
 
@@ -31,11 +32,16 @@ def workspace():
         manifest=manifest(),
         people=[
             Person(id=user, name=user[2:].lower(), title="", tz=zones.get(user, "UTC")) for user in people
+        ]
+        + [
+            Person(id=GUEST, name="guest", title="", guest="multi_channel"),
+            Person(id=OUTSIDER, name="outsider", title="", team="T9"),
         ],
         channels=[
             Channel(id=DATA, name="data"),
             Channel(id=OPS, name="ops"),
             Channel(id=ELSEWHERE, name="elsewhere", has_bot=False),
+            Channel(id=SHARED, name="partners", shared=True),
         ],
         groups={ON_CALL_GROUP: Group(handle="on-call", members=[ON_CALL])},
     )
@@ -95,6 +101,7 @@ class Team:
         self.slack, self.redis_url, self.folder = slack, redis_url, folder
         self.settings = {
             "roles": {"operator": [OPERATOR, ON_CALL_GROUP], "admin": [ADMIN]},
+            "people": {"requests_per_minute": 10_000},
             "channels": {DATA: {"orchestrator": "sql"}, OPS: {"orchestrator": "ops"}},
         }
         self.environment = {

@@ -25,6 +25,18 @@ def _member_id(value: str) -> str:
     return value
 
 
+def _person_id(value: str) -> str:
+    if not re.fullmatch(r"[UW][A-Z0-9]+", value):
+        raise ValueError(f"{value} is not a member id. Use one such as U0123")
+    return value
+
+
+def _host(value: str) -> str:
+    if not re.fullmatch(r"[A-Za-z0-9-]+(\.[A-Za-z0-9-]+)*", value):
+        raise ValueError(f"{value} is not a host's name. Write one such as grafana.example.com")
+    return value
+
+
 def _channel_id(value: str) -> str:
     if not re.fullmatch(r"[CGD][A-Z0-9]+", value):
         raise ValueError("this is not a channel id. Use the id (C0123) at the foot of the channel's details")
@@ -48,6 +60,16 @@ class Channel(Data, frozen=True):
     orchestrator: OrchestratorName = "conversational"
     domain: str | None = None
     access: Access | None = None
+    allow_shared: bool = False
+    """Answer here even if the channel is shared with another organisation."""
+
+
+class People(Data, frozen=True):
+    guests: bool = False
+    outsiders: bool = False
+    allow: tuple[Annotated[str, AfterValidator(_person_id)], ...] = ()
+    """Guests and outsiders who are answered all the same. So is anyone with a role."""
+    requests_per_minute: int = Field(default=30, ge=1)
 
 
 class Rule(Data, frozen=True):
@@ -114,6 +136,8 @@ class NamedSystem(Data, frozen=True):
 class Settings(Data, frozen=True):
     roles: Roles = Roles()
     channels: dict[ChannelId, Channel] = {}
+    people: People = People()
+    link_hosts: tuple[Annotated[str, AfterValidator(_host)], ...] = ()
     default_access: Access = Access()
     approvals: Approvals = Approvals()
     agents: Agents = Agents()

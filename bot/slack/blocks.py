@@ -62,6 +62,14 @@ def context(text: str) -> Block:
     return Block({"type": "context", "elements": [_text_object(text)]}, escape(text))
 
 
+def header(text: str) -> Block:
+    return Block({"type": "header", "text": _text_object(clip(text, 150))}, escape(text))
+
+
+def divider() -> Block:
+    return Block({"type": "divider"}, Markup())
+
+
 def span(text: str, *styles: str) -> Json:
     return {"type": "text", "text": text} | ({"style": dict.fromkeys(styles, True)} if styles else {})
 

@@ -27,6 +27,8 @@ class Identity(NamedTuple):
     user: str
     bot: str
     workspace_url: str
+    enterprise: str
+    """Empty outside Enterprise Grid."""
 
 
 def http_session() -> aiohttp.ClientSession:
@@ -47,7 +49,9 @@ async def identify(client: AsyncWebClient) -> Identity:
         ) from None
     except SlackDown:
         raise SettingsError(f"SLACK_API_URL: {client.base_url} does not answer. Check the network.") from None
-    return Identity(me["team_id"], me["user_id"], me["bot_id"], me["url"].rstrip("/") + "/")
+    return Identity(
+        me["team_id"], me["user_id"], me["bot_id"], me["url"].rstrip("/") + "/", me.get("enterprise_id") or ""
+    )
 
 
 def signed_endpoint(app: AsyncApp, signing_secret: str) -> Callable[[web.Request], Awaitable[web.Response]]:

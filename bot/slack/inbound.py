@@ -27,6 +27,8 @@ from bot.store.items import (
     PressAction,
     Question,
     Submit,
+    Visit,
+    conversation_of,
     is_dm,
     message_id,
 )
@@ -36,7 +38,8 @@ log = logging.getLogger(__name__)
 
 STORE_SECONDS = 2.5  # Slack waits 3
 TRY_AGAIN = "Handrail cannot reach its store, so it may not have taken that. Try again in a moment."
-_TYPED_BY_PEOPLE = {None, "thread_broadcast", "file_share"}
+SLACKBOT = "USLACKBOT"
+_NEW_MESSAGES = {None, "thread_broadcast", "file_share", "bot_message", "me_message"}
 _COMMAND_OF = {orchestrator: name for name, orchestrator in ORCHESTRATOR_OF.items()}
 
 
@@ -47,7 +50,7 @@ class Inbound:
     def bolt_app(self, client: AsyncWebClient, signing_secret: str) -> AsyncApp:
         # Bolt's own auth.test runs on the first event, and loses that event if it fails.
         async def authorize() -> AuthorizeResult:
-            team, user, bot, _ = self._me
+            team, user, bot, *_ = self._me
             return AuthorizeResult(
                 enterprise_id=None, team_id=team, bot_user_id=user, bot_id=bot, bot_token=client.token
             )
@@ -67,38 +70,54 @@ class Inbound:
         app.error(_log_failure)
         return app
 
-    async def on_event(self, event: Json) -> None:
+    async def on_event(self, event: Json, body: Json) -> None:
         """An error here leaves the event unacknowledged, so Slack sends it again."""
-        if event["type"] not in ("message", "app_mention") or not _is_new_and_human(event):
+        async with asyncio.timeout(STORE_SECONDS):
+            if event["type"] in ("message", "app_mention"):
+                await self._on_message(event, body.get("is_ext_shared_channel"))
+            elif event["type"] == "app_home_opened" and event.get("tab") == "home":
+                visit = f"visit-{event['user']}-{event['event_ts']}"
+                now = datetime.now(UTC)
+                await self._submit(
+                    Visit(id=visit, user=event["user"], channel=event["channel"], received_at=now)
+                )
+
+    async def _on_message(self, event: Json, is_shared: bool | None) -> None:
+        if event.get("subtype") not in _NEW_MESSAGES or event.get("edited"):
             return
         channel, thread = event["channel"], event.get("thread_ts") or event["ts"]
+        conversation, is_reply = conversation_of(channel, thread), "thread_ts" in event
+        people = mentioned(event.get("text") or "")
+        mentions_bot = event["type"] == "app_mention" or self._me.user in people
+        is_human = "user" in event and not event.get("bot_id") and event["user"] != SLACKBOT
+        if not (is_reply or (is_human and (mentions_bot or is_dm(channel)))):
+            return
+        # Asked first: a thread is marked as ours before its opening ends.
+        held = is_reply and await self._threads.is_opening(channel)
+        under_ours = event.get("parent_user_id") == self._me.user
+        if is_human and (mentions_bot or is_dm(channel) or (under_ours and not people)):
+            # Entered now, not by the worker, or a quick follow-up would look like other people's talk.
+            await self._threads.enter(conversation)
+        elif people or not is_human:
+            if await self._threads.is_in(conversation):
+                await self._threads.pass_over(conversation, event["ts"])
+            return
+        elif not (held or await self._threads.is_in(conversation)):
+            return
         question = Question(
             id=message_id(channel, event["ts"]),
             user=event["user"],
             channel=channel,
             received_at=datetime.now(UTC),
+            team=event.get("user_team") or "",
+            in_shared_channel=is_shared,
             thread=thread,
             text=decode(event.get("text") or "", self._me.user),
+            typed=True,
+            mentions_bot=mentions_bot,
+            held=held,
         )
-        async with asyncio.timeout(STORE_SECONDS):
-            # Asked first: a thread is marked as ours before its opening ends.
-            held = "thread_ts" in event and await self._threads.is_opening(channel)
-            people = mentioned(event.get("text") or "")
-            if self._is_addressed(event, people):
-                # Entered now, not by the worker, or a quick follow-up would look like other people's talk.
-                await self._threads.enter(question.conversation)
-            elif (
-                people
-                or "thread_ts" not in event
-                or not (held or await self._threads.is_in(question.conversation))
-            ):
-                return
-            await self._submit(question.model_copy(update={"held": held}))
-
-    def _is_addressed(self, event: Json, people: set[str]) -> bool:
-        if event["type"] == "app_mention" or self._me.user in people or is_dm(event["channel"]):
-            return True
-        return not people and event.get("parent_user_id") == self._me.user
+        await self._submit(question)
 
     async def on_command(self, ack: AsyncAck, body: Json) -> None:
         command = Command(
@@ -109,17 +128,13 @@ class Inbound:
             name=body["command"],
             text=decode(body.get("text") or "", self._me.user, ids=body["command"] not in ORCHESTRATOR_OF),
             response_url=body["response_url"],
+            typed=True,
         )
         await (ack() if await self._stored(self._submit(command)) else ack(text=TRY_AGAIN))
 
     async def on_action(self, ack: AsyncAck, body: Json) -> None:
-        action, item = body["actions"][0], _clicked(body)
-        # Stop cannot wait in a lane: the turn that it ends is what the lane is waiting for.
-        if action["action_id"] == "stop":
-            stored = await self._stored(self._threads.ask_to_stop(action["value"]))
-        else:
-            stored = item is None or await self._stored(self._submit(item))
-        if not stored:
+        item = _clicked(body)
+        if item and not await self._stored(self._submit(item)) and body.get("response_url"):
             # Slack shows nothing that a click's acknowledgement holds.
             await self._outbox.respond(body["response_url"], notice(TRY_AGAIN))
         await ack()
@@ -140,19 +155,10 @@ async def _log_failure(error: Exception) -> None:
     log.error("Left a payload unacknowledged: %r", error, exc_info=None if expected else error)
 
 
-def _is_new_and_human(event: Json) -> bool:
-    return (
-        event.get("subtype") in _TYPED_BY_PEOPLE
-        and "user" in event
-        and not event.get("bot_id")
-        and not event.get("edited")
-    )
-
-
 def _clicked(body: Json) -> Item | None:
     action, container = body["actions"][0], body.get("container") or {}
     name, value, user = action["action_id"].partition(":")[0], action.get("value", ""), body["user"]["id"]
-    if not (channel := container.get("channel_id")):
+    if not (channel := container.get("channel_id") or (body.get("view") or {}).get("private_metadata")):
         return None
     thread = container.get("thread_ts") or (body.get("message") or {}).get("thread_ts")
     sent: dict[str, Any] = {
@@ -160,8 +166,12 @@ def _clicked(body: Json) -> Item | None:
         "user": user,
         "channel": channel,
         "received_at": datetime.now(UTC),
+        "team": body["user"].get("team_id") or "",
     }
-    answerable = sent | {"thread": thread, "response_url": body["response_url"]}
+    response_url = body.get("response_url") or ""
+    answerable = sent | {"thread": thread, "response_url": response_url}
+    if name == "home":
+        return Visit(**sent)
     if name in get_args(Button):
         approval, _, digest = value.partition(".")
         return Click(**answerable, button=name, approval=approval, digest=digest)
@@ -175,4 +185,4 @@ def _clicked(body: Json) -> Item | None:
             **sent, thread=thread, text=choice.text, orchestrator=choice.orchestrator, clicked=True
         )
     command = _COMMAND_OF[choice.orchestrator]
-    return Command(**sent, name=command, text=choice.text, response_url=body["response_url"])
+    return Command(**sent, name=command, text=choice.text, response_url=response_url)

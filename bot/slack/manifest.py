@@ -27,6 +27,7 @@ COMMANDS = (
     ),
 )
 ORCHESTRATOR_OF = {command.name: command.orchestrator for command in COMMANDS if command.orchestrator}
+ORCHESTRATOR_NAMED = {name.removeprefix("/"): orchestrator for name, orchestrator in ORCHESTRATOR_OF.items()}
 
 SCOPES = (
     "app_mentions:read",

@@ -19,7 +19,7 @@ from bot.slack.blocks import Json, Message
 from bot.slack.calls import PATIENCE_SECONDS, SlackDown, SlackRefused, call_slack, patiently, retry_after
 from bot.slack.forms import MARK, forms_to_post, forms_to_update, has_mark, inert
 from bot.slack.text import escape, one_line
-from bot.store.items import Click, Press
+from bot.store.items import Click, Command, Forget, Press, Question
 from bot.store.pacing import Limit, Pacing, Rank
 from bot.store.threads import Threads
 
@@ -85,15 +85,21 @@ class Outbox:
             "assistant.threads.setStatus", rank, channel_id=channel, thread_ts=thread, status=text
         )
 
-    async def whisper(self, click: Click | Press, message: Message) -> None:
-        """A private reply to a click: in its thread, or failing that wherever its response URL shows it."""
-        place = {"user": click.user, "channel": click.channel, "thread_ts": click.thread}
-        if click.thread:
+    async def whisper(self, sent: Question | Command | Click | Press | Forget, message: Message) -> None:
+        """A private reply: in the sender's thread, or failing that wherever their response URL shows it."""
+        thread, url = getattr(sent, "thread", None), getattr(sent, "response_url", "")
+        if thread or not url:
+            # Slack shows one in a thread only if that has replies, which a thread's first message may not.
+            is_first = isinstance(sent, Question) and sent.typed and sent.ts == thread
+            place = {"user": sent.user, "channel": sent.channel, "thread_ts": None if is_first else thread}
             send = partial(self._call, "chat.postEphemeral", message.rank, **place)
-            with contextlib.suppress(SlackDown, SlackRefused):
+            try:
                 await patiently(partial(_first_accepted, forms_to_post(message), send), 2)
                 return
-        await self.respond(click.response_url, message)
+            except (SlackDown, SlackRefused):
+                if not url:
+                    raise
+        await self.respond(url, message)
 
     async def respond(self, response_url: str, message: Message) -> None:
         """A private reply to a command. It works even where the bot is not a member, and without Redis."""

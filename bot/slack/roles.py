@@ -3,20 +3,16 @@
 import time
 from collections.abc import Callable
 
-from slack_sdk.web.async_client import AsyncWebClient
-
 from agents.errors import HandrailError, Refused, Unavailable
 from bot.settings.schema import Role, Roles
-from bot.slack.outbox import call_slack, patiently
+from bot.slack.outbox import Outbox
 
 CACHE_SECONDS = 30
 
 
 class RoleCheck:
-    def __init__(
-        self, roles: Roles, client: AsyncWebClient, clock: Callable[[], float] = time.monotonic
-    ) -> None:
-        self._roles, self._client, self._clock = roles, client, clock
+    def __init__(self, roles: Roles, outbox: Outbox, clock: Callable[[], float] = time.monotonic) -> None:
+        self._roles, self._outbox, self._clock = roles, outbox, clock
         self._groups: dict[str, tuple[float, list[str]]] = {}
 
     async def has(self, user: str, role: Role) -> bool:
@@ -42,8 +38,6 @@ class RoleCheck:
     async def _members(self, group: str) -> list[str]:
         asked_at = self._clock()
         if group not in self._groups or asked_at - self._groups[group][0] >= CACHE_SECONDS:
-            reply = await patiently(
-                lambda: call_slack(self._client, "usergroups.users.list", usergroup=group), 3
-            )
+            reply = await self._outbox.call("usergroups.users.list", 3, usergroup=group)
             self._groups[group] = asked_at, reply["users"]
         return self._groups[group][1]

@@ -1,32 +1,7 @@
-"""Slack's markup: taken off what comes in, and kept out of what goes out."""
+"""Slack's markup: kept out of what goes out, unless Handrail wrote it."""
 
-import re
 import unicodedata
 from datetime import UTC, datetime
-
-_TOKEN = re.compile(r"<([^<>|]*)(?:\|([^<>]*))?>")
-
-
-def decode(text: str, bot_user: str, *, ids: bool = False) -> str:
-    """What the person typed, less their mention of the bot. With `ids`, other mentions become ids."""
-    text = re.sub(rf"<@{re.escape(bot_user)}(?:\|[^<>]*)?>[:,]?", " ", text)
-    if ids:
-        text = re.sub(r"<[@#](\w+)(?:\|[^<>]*)?>", r"\1", text)
-    text = _TOKEN.sub(_as_typed, text).replace("\u00a0", " ")
-    return text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&").strip()
-
-
-def _as_typed(token: re.Match[str]) -> str:
-    target, label = token.groups()
-    if target.startswith(("@", "#")):
-        return target[0] + (label or target[1:])
-    if target.startswith("!"):
-        return label or f"@{target[1:]}"
-    return label or target
-
-
-def mentioned(text: str) -> set[str]:
-    return set(re.findall(r"<@(\w+)[|>]", text))
 
 
 class Markup(str):

@@ -1,6 +1,5 @@
 """What is known of each alert group. Only its channel's lane writes an episode, so no write can race."""
 
-import time
 from datetime import datetime, timedelta
 
 from redis.asyncio import Redis
@@ -8,16 +7,6 @@ from redis.asyncio import Redis
 from agents.data import Data
 from bot.store import keys
 from bot.store.items import Alert, Notification
-
-_SPEND = """
-local spender, now, seconds, limit = unpack(ARGV)
-redis.call('ZREMRANGEBYSCORE', KEYS[1], '-inf', now - seconds)
-if redis.call('ZSCORE', KEYS[1], spender) then return 1 end
-if redis.call('ZCARD', KEYS[1]) >= tonumber(limit) then return 0 end
-redis.call('ZADD', KEYS[1], now, spender)
-redis.call('EXPIRE', KEYS[1], seconds)
-return 1
-"""
 
 
 class Heard(Alert, frozen=True):
@@ -49,7 +38,7 @@ class Episode(Data, frozen=True):
 
 class Episodes:
     def __init__(self, redis: Redis) -> None:
-        self._redis, self._spend = redis, redis.register_script(_SPEND)
+        self._redis = redis
 
     async def channel_of(self, group: str, routed_to: str) -> str:
         """A group's common labels change as alerts come and go, but its thread stays where it is."""
@@ -87,8 +76,3 @@ class Episodes:
         """Counted before it is read, so a change that this redraw misses asks for the next."""
         await self._redis.hincrby(keys.alert_episode(episode_id), "redraws")
         return await self.get(episode_id)
-
-    async def spend(self, allowance: str, spender: str, limit: int, window: timedelta) -> bool:
-        """Whether fewer than `limit` others have spent within the window. Asking twice spends once."""
-        arguments: list[str | float] = [spender, time.time(), int(window.total_seconds()), limit]
-        return bool(await self._spend([keys.alert_allowance(allowance)], arguments))

@@ -23,6 +23,8 @@ Action = Literal[
     "exported",
     "question_saved",
     "question_deleted",
+    "bound",
+    "forgotten",
     "refused",
     "proposed",
     "voted",

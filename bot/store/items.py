@@ -12,8 +12,21 @@ from agents.requests import Ending, OrchestratorName
 
 Button = Literal["approve", "deny", "undo", "plan_again"]
 PressAction = Literal[
-    "show_sql", "csv", "save", "unsave", "schedule", "schedule_at", "unschedule", "good", "bad"
+    "show_sql",
+    "csv",
+    "save",
+    "unsave",
+    "schedule",
+    "schedule_at",
+    "unschedule",
+    "good",
+    "bad",
+    "stop",
+    "retry",
 ]
+
+
+STOP_LANES = "stop:"
 
 
 def is_dm(channel: str) -> bool:
@@ -35,6 +48,10 @@ class Sent(Data, frozen=True):
     user: str
     channel: str
     received_at: datetime
+    team: str = ""
+    """The sender's workspace or organisation, where Slack said."""
+    in_shared_channel: bool | None = None
+    """None where Slack did not say."""
 
 
 class Question(Sent, frozen=True):
@@ -46,6 +63,9 @@ class Question(Sent, frozen=True):
     orchestrator: OrchestratorName | None = None
     """None means the conversation's own."""
     call: Call | None = None
+    typed: bool = False
+    """Someone typed it in the thread, so it counts towards their rate limit."""
+    mentions_bot: bool = False
     clicked: bool = False
     """Nobody typed it, so the thread does not yet show who asked what."""
     held: bool = False
@@ -54,6 +74,11 @@ class Question(Sent, frozen=True):
     run: str = ""
     ending: Ending | None = None
     """With `run`: nobody sent it. It resumes that triage run."""
+
+    @property
+    def ts(self) -> str:
+        """Of its message, if it was typed."""
+        return self.id.rpartition("-")[2]
 
     @property
     def conversation(self) -> str:
@@ -72,6 +97,8 @@ class Command(Sent, frozen=True):
     name: str
     text: str
     response_url: str
+    """Empty for a button in App Home."""
+    typed: bool = False
 
     @property
     def lane(self) -> str:
@@ -104,8 +131,33 @@ class Press(Sent, frozen=True):
 
     @property
     def lane(self) -> str:
+        if self.action == "stop":
+            return STOP_LANES + self.user
         # An export can take minutes, and the person's other buttons should not wait for it.
         return f"{'export' if self.action == 'csv' else 'command'}:{self.user}"
+
+
+class Visit(Sent, frozen=True):
+    """Someone opened App Home. The channel is their DM with Handrail."""
+
+    kind: Literal["visit"] = "visit"
+
+    @property
+    def lane(self) -> str:
+        return f"home:{self.user}"
+
+
+class Forget(Sent, frozen=True):
+    """A `/handrail forget`, waiting behind the turns of the conversation that it is for."""
+
+    kind: Literal["forget"] = "forget"
+    place: str
+    thread_to_forget: str
+    response_url: str
+
+    @property
+    def lane(self) -> str:
+        return f"thread:{conversation_of(self.place, self.thread_to_forget)}"
 
 
 class Frame(Sent, frozen=True):
@@ -179,7 +231,8 @@ def approval_lane(approval_id: str) -> str:
 
 
 Item = Annotated[
-    Question | Command | Click | Press | Frame | Notification | AlertChore, Field(discriminator="kind")
+    Question | Command | Click | Press | Visit | Forget | Frame | Notification | AlertChore,
+    Field(discriminator="kind"),
 ]
 Submit = Callable[[Item], Awaitable[None]]
 """Stores an item, and has a worker take it up."""

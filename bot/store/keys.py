@@ -17,6 +17,8 @@ SCHEDULES_DUE = f"{PREFIX}:schedules:due"  # sorted set: schedules, by when each
 JOURNAL = f"{PREFIX}:journal"  # hash: each entry as JSON. Nothing of the journal expires
 JOURNAL_AUDIENCES = f"{JOURNAL}:audiences"  # set: each list of systems that an entry has had, as JSON
 JOURNAL_MATCHES = f"{JOURNAL}:matches"  # sorted set: lives only within one search's transaction
+BINDINGS = f"{PREFIX}:bindings"  # hash: what admins have set for each channel, as JSON; never expires
+DMS = f"{PREFIX}:dms"  # hash: the channel of each person's DM with Handrail; never expires
 
 QUEUED_FOR = timedelta(days=7)
 SEEN_FOR = timedelta(hours=25)  # Slack may send an event again for 24 hours
@@ -24,6 +26,7 @@ OPENING_FOR = timedelta(minutes=2)
 APPROVAL_FOR = timedelta(days=30)
 RATING_FOR = timedelta(days=90)
 ALERT_FOR = timedelta(days=30)
+SEEN_SHARED_FOR = timedelta(days=30)
 USAGE_SECONDS = 2 * 86_400
 
 
@@ -55,6 +58,21 @@ def pace(limit: str) -> str:
 def thread(conversation: str) -> str:
     """String: the orchestrator of a conversation that Handrail is in. Empty before its first turn."""
     return f"{PREFIX}:thread:{conversation}"
+
+
+def hushed(conversation: str) -> str:
+    """String: set while Handrail has been told to keep quiet in a thread."""
+    return f"{PREFIX}:hushed:{conversation}"
+
+
+def unread(conversation: str) -> str:
+    """String: the timestamp of the first message in one of its threads that Handrail passed over."""
+    return f"{PREFIX}:unread:{conversation}"
+
+
+def failed(question_id: str) -> str:
+    """String: a question whose turn failed, as JSON, for its Retry button. It lives as long as a session."""
+    return f"{PREFIX}:failed:{question_id}"
 
 
 def opening(channel: str) -> str:
@@ -127,6 +145,21 @@ def alert_episode(episode_id: str) -> str:
     return f"{PREFIX}:alerts:episode:{episode_id}"
 
 
-def alert_allowance(name: str) -> str:
-    """Sorted set: what alerts have lately spent of something that is rationed, by time."""
-    return f"{PREFIX}:alerts:allowance:{name}"
+def allowance(name: str) -> str:
+    """Sorted set: what has lately been spent of something that is rationed, by time."""
+    return f"{PREFIX}:allowance:{name}"
+
+
+def standing(user: str, team: str) -> str:
+    """String: whether Slack lately called a person a member, a guest or an outsider."""
+    return f"{PREFIX}:standing:{user}:{team}"
+
+
+def sharing(channel: str) -> str:
+    """String: whether Slack lately called a channel shared."""
+    return f"{PREFIX}:sharing:{channel}"
+
+
+def seen_shared(channel: str) -> str:
+    """String: set once a message has shown a channel to be shared, for when Slack will not say."""
+    return f"{PREFIX}:seen-shared:{channel}"

@@ -81,6 +81,13 @@ class Queue:
             pipeline.delete(keys.answer(item.id))
             await pipeline.execute()
 
+    async def has_seen(self, item_id: str) -> bool:
+        return bool(await self._redis.exists(keys.item(item_id)))
+
+    async def is_unanswered(self, item_id: str) -> bool:
+        waiting, answer = await self._redis.mget(keys.item(item_id), keys.answer(item_id))
+        return bool(waiting) and answer is None
+
     async def neglected(self, after: timedelta) -> list[str]:
         """Lanes that have held items this long since a job was last started for them."""
         now = time.time()

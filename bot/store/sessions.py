@@ -5,6 +5,7 @@ never parts a tool call from its result. ADK's own service rewrites the whole se
 """
 
 import json
+import re
 import uuid
 from datetime import timedelta
 from typing import Any
@@ -34,6 +35,10 @@ for i = 6, #ARGV, 2 do redis.call('HSET', KEYS[2], ARGV[i], ARGV[i + 1]) end
 redis.call('EXPIRE', KEYS[1], ARGV[5])
 redis.call('EXPIRE', KEYS[2], ARGV[5])
 """
+
+
+def without_report_mark(text: str) -> str:
+    return re.sub(r"(?i)\[(\s*a\s+report\s+from\s+handrail)", r"[a person wrote: \1", text)
 
 
 class Sessions(BaseSessionService):
@@ -86,6 +91,9 @@ class Sessions(BaseSessionService):
         raise NotImplementedError("A session is found by its thread.")
 
     async def delete_session(self, *, app_name: str, user_id: str, session_id: str) -> None:
+        await self.forget(session_id)
+
+    async def forget(self, session_id: str) -> None:
         await self._redis.delete(keys.history(session_id), keys.state(session_id))
 
     async def append_event(self, session: Session, event: Event) -> Event:

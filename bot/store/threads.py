@@ -1,12 +1,19 @@
 """The conversations that Handrail takes part in, and the messages that it has posted."""
 
 from datetime import timedelta
-from typing import cast
+from typing import NamedTuple, cast
 
 from redis.asyncio import Redis
 
 from agents.requests import OrchestratorName
 from bot.store import keys
+
+
+class ThreadState(NamedTuple):
+    orchestrator: OrchestratorName | None
+    """None before its first turn."""
+    hushed: bool
+    unread_since: str | None
 
 
 class Threads:
@@ -24,6 +31,38 @@ class Threads:
 
     async def orchestrator(self, conversation: str) -> OrchestratorName | None:
         return cast(OrchestratorName | None, await self._redis.get(keys.thread(conversation)) or None)
+
+    async def leave(self, conversation: str) -> None:
+        await self._redis.delete(
+            keys.thread(conversation), keys.hushed(conversation), keys.unread(conversation)
+        )
+
+    async def hush(self, conversation: str) -> None:
+        # It outlasts the thread's own key, which an alert or a click can renew.
+        await self._redis.set(keys.hushed(conversation), "", ex=2 * self._expires_after)
+
+    async def pass_over(self, conversation: str, ts: str, *, again: bool = False) -> None:
+        """A message that is not for Handrail, but that it should read before it next answers."""
+        await self._redis.set(keys.unread(conversation), ts, nx=not again, ex=self._expires_after)
+
+    async def state(self, conversation: str) -> ThreadState:
+        orchestrator, hushed, unread = await self._redis.mget(
+            keys.thread(conversation), keys.hushed(conversation), keys.unread(conversation)
+        )
+        return ThreadState(
+            cast(OrchestratorName | None, orchestrator or None),
+            hushed is not None,
+            str(unread) if unread else None,
+        )
+
+    async def unhush(self, conversation: str) -> None:
+        await self._redis.delete(keys.hushed(conversation))
+
+    async def mark_read(self, conversation: str, *, unread_since: str | None) -> None:
+        if unread_since:
+            await self.pass_over(conversation, unread_since, again=True)
+        else:
+            await self._redis.delete(keys.unread(conversation))
 
     async def begin_opening(self, channel: str, key: str) -> None:
         async with self._redis.pipeline() as pipeline:

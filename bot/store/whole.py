@@ -5,7 +5,9 @@ from datetime import timedelta
 from redis.asyncio import Redis
 
 from bot.store.alerts import Episodes
+from bot.store.allowances import Allowances
 from bot.store.audit import AuditLog
+from bot.store.directory import Directory
 from bot.store.journal import NameOf, RedisJournal
 from bot.store.ledger import Ledger
 from bot.store.pacing import Pacing
@@ -20,6 +22,8 @@ from bot.store.usage import DailyUsage
 
 class Store:
     def __init__(self, redis: Redis, sessions_expire_after: timedelta, name_of: NameOf | None = None) -> None:
+        self.allowances = Allowances(redis)
+        self.directory = Directory(redis)
         self.audit = AuditLog(redis)
         self.episodes = Episodes(redis)
         self.journal = RedisJournal(redis, name_of)

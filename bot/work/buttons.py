@@ -7,11 +7,12 @@ from bot.slack.blocks import Message, notice
 from bot.slack.outbox import Outbox, SlackDown
 from bot.slack.views.result import sql_messages
 from bot.store.audit import AuditLog
-from bot.store.items import Press
+from bot.store.items import Press, Submit, Visit
 from bot.store.results import Result, Results
 from bot.work.export import Exporter
 from bot.work.saving import Saving
 from bot.work.schedules import Scheduler
+from bot.work.steering import Steering
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -21,7 +22,9 @@ class Buttons:
     exporter: Exporter
     saving: Saving
     scheduler: Scheduler
+    steering: Steering
     outbox: Outbox
+    submit: Submit
 
     async def press(self, press: Press) -> None:
         try:
@@ -34,8 +37,15 @@ class Buttons:
             replies = [notice(str(error))]
         for reply in replies:
             await self.outbox.whisper(press, reply)
+        if not press.response_url:  # it was in App Home, which now shows something that is gone
+            who = press.model_dump(include={"user", "channel", "received_at", "team"})
+            await self.submit(Visit(id=f"visit-{press.id}", **who))
 
     async def _replies(self, press: Press) -> list[Message]:
+        if press.action == "stop":
+            return [await self.steering.stop(press)]
+        if press.action == "retry":
+            return await self.steering.retry(press)
         if press.action == "unschedule":
             return [await self.scheduler.stop(press, press.value)]
         if press.action == "unsave":

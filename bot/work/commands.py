@@ -1,5 +1,6 @@
 """A slash command: a question opens a thread, and `/handrail` is answered in private."""
 
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
 from agents.assistant import Assistant
@@ -27,7 +28,9 @@ from bot.slack.views.status import status_blocks
 from bot.store.audit import AuditLog, parse_filter
 from bot.store.items import Command, Question, message_id
 from bot.store.ledger import Ledger
+from bot.work.binding import Bindings
 from bot.work.clock import now
+from bot.work.forgetting import Forgetting
 from bot.work.opener import Opener
 from bot.work.saving import Saving
 from bot.work.schedules import Scheduler
@@ -35,18 +38,6 @@ from bot.work.status import check_systems
 from bot.work.turn import request_for
 
 AUDIT_ENTRIES_SHOWN = 20
-SUBCOMMANDS = (
-    "help",
-    "status",
-    "timeline",
-    "agents",
-    "questions",
-    "rename",
-    "schedule",
-    "schedules",
-    "approvals",
-    "audit",
-)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -61,6 +52,8 @@ class Commands:
     roles: RoleCheck
     saving: Saving
     scheduler: Scheduler
+    bindings: Bindings
+    forgetting: Forgetting
     outbox: Outbox
     workspace_url: str
 
@@ -77,7 +70,7 @@ class Commands:
                 await self.audit.record_act(command, "refused", f"{command.name} {command.text}: {error}")
             reply = notice(str(error))
         for message in reply if isinstance(reply, list) else [reply]:
-            await self.outbox.respond(command.response_url, message)
+            await self.outbox.whisper(command, message)
 
     async def _open_thread(self, command: Command, orchestrator: OrchestratorName) -> None:
         def question_in(thread: str) -> Question:
@@ -86,6 +79,7 @@ class Commands:
                 user=command.user,
                 channel=command.channel,
                 received_at=command.received_at,
+                team=command.team,
                 thread=thread,
                 text=command.text,
                 orchestrator=orchestrator,
@@ -95,33 +89,40 @@ class Commands:
         try:
             await self.opener.open(f"asked:{command.id}", command.channel, root, question_in)
         except SlackRefused as error:
-            await self.outbox.respond(command.response_url, _cannot_post(command, error))
+            await self.outbox.whisper(command, _cannot_post(command, error))
 
     async def _reply(self, command: Command) -> Message | list[Message]:
-        word, *rest = command.text.split() or ["help"]
-        match word.casefold():
-            case "status":
-                return await self._status(command)
-            case "timeline":
-                return await self._timeline(command, " ".join(rest))
-            case "agents":
-                experts = [expert for expert in self.assistant.shelf.library.experts if expert.active]
-                return agents_listing(experts, SPECIALISTS)
-            case "questions":
-                return await self.saving.listing(command)
-            case "rename":
-                return await self.saving.rename(command, " ".join(rest))
-            case "schedule":
-                return await self.scheduler.from_words(command, " ".join(rest))
-            case "schedules":
-                return await self.scheduler.listing(command)
-            case "approvals":
-                return await self._approvals(command)
-            case "audit":
-                return await self._audit(command, rest)
-        hint = did_you_mean(word.casefold(), SUBCOMMANDS)
+        word, *words = command.text.split() or ["help"]
+        rest = " ".join(words)
+        subcommands: dict[str, Callable[[], Awaitable[Message | list[Message]]]] = {
+            "status": lambda: self._status(command),
+            "timeline": lambda: self._timeline(command, rest),
+            "agents": self._agents,
+            "questions": lambda: self.saving.listing(command),
+            "rename": lambda: self.saving.rename(command, rest),
+            "schedule": lambda: self.scheduler.from_words(command, rest),
+            "schedules": lambda: self.scheduler.listing(command),
+            "approvals": lambda: self._approvals(command),
+            "forget": lambda: self._forget(command, rest),
+            "bind": lambda: self.bindings.bind(command, words),
+            "share": lambda: self.bindings.share(command, words),
+            "audit": lambda: self._audit(command, words),
+        }
+        if run := subcommands.get(word.casefold()):
+            return await run()
+        hint = did_you_mean(word.casefold(), ["help", *subcommands])
         mistake = f"There is no {command.name} {clip(word, 40)}. {hint}"
         return self._help(command, "" if word.casefold() == "help" else mistake)
+
+    async def _agents(self) -> Message:
+        return agents_listing(
+            [each for each in self.assistant.shelf.library.experts if each.active], SPECIALISTS
+        )
+
+    async def _forget(self, command: Command, link: str) -> list[Message]:
+        """The reply comes once it is done."""
+        await self.forgetting.ask(command, link)
+        return []
 
     def _help(self, command: Command, lead: str = "") -> Message:
         data = self.assistant.suggest(request_for(command, "", "sql", "", self.settings))

@@ -5,28 +5,38 @@ from dataclasses import dataclass
 
 from redis.exceptions import RedisError
 
+from agents.errors import Refused
 from agents.turn import report
+from bot.slack.blocks import notice
 from bot.slack.outbox import Outbox, SlackDown, SlackRefused
 from bot.slack.views.answer import answer
-from bot.store.items import ALERT_LANES, Command, Frame, Press, Question
-from bot.store.queue import Queue
+from bot.store.items import ALERT_LANES, Command, Forget, Frame, Press, Question, Visit
 from bot.store.schedules import SCHEDULE_LANES
+from bot.store.whole import Store
+from bot.work.admission import Admission, TooOften
 from bot.work.alerts.threads import AlertThreads
 from bot.work.buttons import Buttons
 from bot.work.commands import Commands
+from bot.work.forgetting import Forgetting
+from bot.work.home import Home
 from bot.work.opener import Opener
 from bot.work.schedules import Scheduler
 from bot.work.turn import Turns
 
 log = logging.getLogger(__name__)
 
+Asked = Question | Command | Press | Visit | Forget
+
 
 @dataclass(frozen=True, kw_only=True)
 class Conversations:
-    queue: Queue
+    store: Store
+    admission: Admission
     turns: Turns
     commands: Commands
     buttons: Buttons
+    home: Home
+    forgetting: Forgetting
     scheduler: Scheduler
     alerts: AlertThreads
     opener: Opener
@@ -40,32 +50,73 @@ class Conversations:
         if lane.startswith(ALERT_LANES):
             await self.alerts.drain(lane)
             return
-        while isinstance(item := await self.queue.first(lane), Question | Command | Press | Frame):
+        while isinstance(item := await self.store.queue.first(lane), Asked | Frame):
             if isinstance(item, Question) and item.held:
                 if not await self.opener.is_ours(item):
-                    await self.queue.finish(item)
-                if item != await self.queue.first(lane):
+                    await self.store.queue.finish(item)
+                if item != await self.store.queue.first(lane):
                     continue
             try:
                 await (self.turns.finish(item) if isinstance(item, Frame) else self._handle(item))
             except SlackRefused as error:
                 log.error("Cannot answer in %s: %s", item.channel, error)
-            await self.queue.finish(item)
+            await self.store.queue.finish(item)
 
-    async def _handle(self, item: Question | Command | Press) -> None:
+    async def _handle(self, item: Asked) -> None:
         try:
-            match item:
-                case Question():
-                    await self.turns.answer(item)
-                case Command():
-                    await self.commands.run(item)
-                case Press():
-                    await self.buttons.press(item)
+            if await self._admits(item):
+                await self._do(item)
         except (SlackDown, SlackRefused, RedisError):
             raise
         except Exception as error:
-            [message] = answer([report(error)], [])
             if isinstance(item, Question):
+                await self.store.results.keep_failed(item)
+                [message] = answer([report(error)], [], retry=item.id)
                 await self.outbox.post(f"failure:{item.id}", item.channel, item.thread, message)
             else:
-                await self.outbox.respond(item.response_url, message)
+                await self._tell(item, report(error).message)
+
+    async def _admits(self, item: Asked) -> bool:
+        # Both follow from something that was admitted, and must be seen through.
+        if isinstance(item, Forget) or (isinstance(item, Question) and item.ending):
+            return True
+        if isinstance(item, Question) and item.typed and not await self.turns.is_listening(item):
+            return False
+        try:
+            await self.admission.require(item)
+        except Refused as error:
+            if not isinstance(error, TooOften) and not isinstance(item, Visit):
+                await self.store.audit.record_act(item, "refused", str(error))
+            if isinstance(item, Question) and not await self.store.threads.orchestrator(item.conversation):
+                await self.store.threads.leave(item.conversation)
+            await self._tell(item, str(error))
+            return False
+        return True
+
+    async def _do(self, item: Asked) -> None:
+        match item:
+            case Question():
+                await self.turns.answer(item)
+            case Command():
+                await self.commands.run(item)
+            case Press():
+                await self.buttons.press(item)
+            case Visit():
+                await self.home.show(item)
+            case Forget():
+                try:
+                    await self._tell(
+                        item, await self.forgetting.forget(item, item.place, item.thread_to_forget)
+                    )
+                except Refused as error:
+                    await self._tell(item, str(error))
+
+    async def _tell(self, item: Asked, text: str) -> None:
+        """In private, and with few tries: a flood of refusals must not hold the lane up."""
+        try:
+            if isinstance(item, Visit):
+                await self.home.refuse(item, text)
+            elif item.user:
+                await self.outbox.whisper(item, notice(text))
+        except SlackDown as error:
+            log.warning("Could not tell %s: %s", item.user, error)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from agents.language import language_of
 from agents.transcript import answer_parts
-from agents.updates import HandedOver, Proposed, Routed, Table, Text, Update
+from agents.updates import Failed, HandedOver, Proposed, Routed, Table, Text, Update
 from bot.slack.outbox import Outbox, SlackDown, SlackRefused
 from bot.slack.views.answer import Overflow, answer_with_files
 from bot.slack.views.chart_image import chart_png
@@ -33,7 +33,7 @@ class Delivery:
     ledger: Ledger
     cards: Cards
     outbox: Outbox
-    link_hosts: Collection[str] = ()
+    link_hosts: Collection[str]
     """An address on one of these hosts becomes a link."""
 
     async def post(
@@ -44,7 +44,10 @@ class Delivery:
         for result in results.values():
             await self.results.keep(result)
         ids = {position: result.id for position, result in results.items()}
-        lay_out = partial(answer_with_files, updates, steps, language_of(question.text), ids, self.link_hosts)
+        if any(isinstance(update, Failed) for update in updates):
+            await self.results.keep_failed(question)
+        language = language_of(question.text)
+        lay_out = partial(answer_with_files, updates, steps, language, ids, self.link_hosts, question.id)
         # Threads are shared with queries, so a short answer does not wait for one.
         is_long = any(isinstance(update, Text) and len(update.text) > LONG_TEXT for update in updates)
         for number, post in enumerate(await asyncio.to_thread(lay_out) if is_long else lay_out()):

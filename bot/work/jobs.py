@@ -1,6 +1,6 @@
 """Runs lanes on pydocket, one job at a time per lane, on whichever replica is free.
 
-Approvals have a docket and workers of their own, so a click never waits behind questions.
+Approvals and Stop have a docket and workers of their own, so a click never waits behind questions.
 """
 
 import asyncio
@@ -16,7 +16,7 @@ from redis.exceptions import RedisError
 
 from agents.errors import Unavailable
 from bot.store import keys
-from bot.store.items import APPROVAL_LANES, Item, approval_lane
+from bot.store.items import APPROVAL_LANES, STOP_LANES, Item, approval_lane
 from bot.store.schedules import SCHEDULE_LANES
 from bot.store.whole import Store
 from bot.work.clock import is_set_within, now
@@ -45,7 +45,7 @@ class Jobs:
         await self._start(item.lane)
 
     async def _start(self, lane: str, key: str | None = None) -> None:
-        docket = self._changes if lane.startswith(APPROVAL_LANES) else self._turns
+        docket = self._changes if lane.startswith((APPROVAL_LANES, STOP_LANES)) else self._turns
         async with self._intake, asyncio.timeout(LEASE.total_seconds()):
             await docket.add("drain", key=key)(lane)
 
@@ -55,8 +55,8 @@ class Jobs:
     ) -> AsyncIterator[list[asyncio.Task[None]]]:
         """Yields the tasks that do the work. None of them should end before the block does."""
         async with self._turns, self._changes:
-            self._turns.register(_job(conversations), names=["drain"])
-            self._changes.register(_job(approvals), names=["drain"])
+            for docket in (self._turns, self._changes):
+                docket.register(_job(conversations, approvals), names=["drain"])
             stop = asyncio.Event()
             loops = _work(self._turns, stop), _work(self._changes, stop), self._sweep(stop)
             tasks = [asyncio.create_task(loop) for loop in loops]
@@ -79,10 +79,10 @@ class Jobs:
                 await is_set_within(stop, 2)
 
 
-def _job(work: Drain) -> Callable[[str], Awaitable[None]]:
+def _job(conversations: Drain, approvals: Drain) -> Callable[[str], Awaitable[None]]:
     async def drain(lane: Annotated[str, ConcurrencyLimit(1)]) -> None:
         try:
-            await work(lane)
+            await (approvals if lane.startswith(APPROVAL_LANES) else conversations)(lane)
         except (Unavailable, RedisError) as error:
             log.warning("%s will be tried again: %r", lane, error)
 

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from typing import cast
 
 from pydantic import JsonValue
-from slack_sdk.web.async_client import AsyncWebClient
 
 from agents.analytics.parameters import bind
 from agents.analytics.questions import SavedQuestion
@@ -19,7 +18,7 @@ from agents.plans import Call
 from bot.cadence import Cadence, parse_wish
 from bot.settings.schema import Settings
 from bot.slack.blocks import Message, notice
-from bot.slack.outbox import Outbox, SlackRefused, call_slack
+from bot.slack.outbox import Outbox, SlackRefused
 from bot.slack.roles import RoleCheck
 from bot.slack.views import schedules as views
 from bot.store.items import Question, Sent, message_id
@@ -39,7 +38,6 @@ class Scheduler:
     shelf: Shelf
     schedules: Schedules
     roles: RoleCheck
-    client: AsyncWebClient
     outbox: Outbox
     opener: Opener
 
@@ -73,7 +71,7 @@ class Scheduler:
     async def _zone_of(self, user: str) -> str:
         """The reply always names the zone, so falling back on UTC is never silent."""
         with contextlib.suppress(HandrailError):
-            return str((await call_slack(self.client, "users.info", user=user))["user"].get("tz") or "UTC")
+            return str((await self.outbox.call("users.info", 0, user=user))["user"].get("tz") or "UTC")
         return "UTC"
 
     async def _start(
@@ -111,8 +109,10 @@ class Scheduler:
         return views.scheduled(schedule)
 
     async def listing(self, sent: Sent) -> Message:
-        everything = await self.schedules.all()
-        return views.listing([each for each in everything if await self._concerns(sent, each)])
+        return views.listing(await self.of(sent))
+
+    async def of(self, sent: Sent) -> list[Schedule]:
+        return [each for each in await self.schedules.all() if await self._concerns(sent, each)]
 
     async def stop(self, sent: Sent, schedule_id: str) -> Message:
         schedule = await self.schedules.get(schedule_id)

@@ -7,31 +7,31 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from prometheus_client import Histogram
+from redis.exceptions import RedisError
 
 from agents.assistant import Assistant
 from agents.language import say
 from agents.requests import OrchestratorName, Request
 from agents.transcript import step_lines
+from agents.turn import report
 from agents.updates import Findings, Step, Text, Update
 from bot.settings.schema import Settings
+from bot.slack.manifest import ORCHESTRATOR_NAMED
 from bot.slack.outbox import PATIENCE_SECONDS, Outbox, SlackDown
 from bot.slack.views.answer import asked, progress_message
-from bot.store.items import Frame, Question, Sent, Submit, conversation_of
-from bot.store.ledger import Ledger
-from bot.store.queue import Queue
-from bot.store.sessions import REPORT, Sessions
-from bot.store.threads import Threads
+from bot.store.items import Frame, Question, Sent, Submit, conversation_of, is_dm
+from bot.store.sessions import REPORT, without_report_mark
+from bot.store.threads import ThreadState
+from bot.store.whole import Store
+from bot.work.asides import Asides
+from bot.work.binding import Bindings
 from bot.work.clock import now
 from bot.work.delivery import Delivery
 from bot.work.progress import Progress
+from bot.work.reader import Reader
 
-LONGEST_QUESTION = 100_000
 STOP_POLL_SECONDS = 0.5
-_AGREEMENT = re.compile(
-    r"(?:(?:y|yes|yep|yeah|ok|okay|sure|approved?|confirm(?:ed)?|go|ahead|do|it|please|proceed|lgtm"
-    r"|네|예|응|승인|진행|해|줘|주세요|합니다)\b[\s,.!]*|승인|진행)+",
-    re.IGNORECASE,
-)
+_SWITCH = re.compile(r"(?:(\w+) ?[:：](?!//)|/(\w+)(?=\s|$))\s*")
 
 
 def request_for(
@@ -55,49 +55,84 @@ def request_for(
 class Turns:
     settings: Settings
     assistant: Assistant
-    queue: Queue
-    threads: Threads
-    sessions: Sessions
-    ledger: Ledger
+    store: Store
+    asides: Asides
+    bindings: Bindings
+    reader: Reader
     outbox: Outbox
     submit: Submit
     delivery: Delivery
     seconds: Histogram
 
+    async def is_listening(self, question: Question) -> bool:
+        """Told to keep quiet, Handrail hears only a mention."""
+        if question.mentions_bot or not (await self.store.threads.state(question.conversation)).hushed:
+            return True
+        await self.store.threads.pass_over(question.conversation, question.ts)
+        return False
+
     async def answer(self, question: Question) -> None:
         if question.clicked:
             echo = asked(question.user, None, question.text)
             await self.outbox.post(f"asked:{question.id}", question.channel, question.thread, echo)
-        progress = Progress(question, self.outbox, self.threads)
-        earlier = await self.threads.orchestrator(question.conversation)
-        updates = await self.queue.kept_answer(question.id)
+        progress = Progress(question, self.outbox, self.store.threads)
+        thread = await self.store.threads.state(question.conversation)
+        updates = await self.store.queue.kept_answer(question.id)
         if updates is None:
-            updates = await self._work_out(await self._request(question, earlier), progress)
+            try:
+                updates = await self._work_out(question, thread, progress)
+            except (SlackDown, RedisError):
+                raise
+            except Exception as error:
+                updates = [report(error)]
             await self._tell_of_triage(question, updates)
-            await self.queue.keep_answer(question.id, updates)
-        await self._deliver(question, updates, progress, follows_up=earlier is not None)
+            await self.store.queue.keep_answer(question.id, updates)
+        await self._deliver(question, updates, progress, follows_up=thread.orchestrator is not None)
         if not question.ending:
             self.seconds.observe((now() - question.received_at).total_seconds())
 
     async def _request(self, question: Question, earlier: OrchestratorName | None) -> Request:
-        own = earlier or self.settings.channel(question.channel).orchestrator
-        # A command sets the conversation's orchestrator. A button only borrows one.
-        chosen = question.orchestrator or own
+        channel = await self.bindings.channel(question.channel)
+        switched, text = (None, question.text) if question.call else self._switch(question.text)
+        own = earlier or channel.orchestrator
+        # A command or a prefix sets the conversation's orchestrator. A button only borrows one.
+        chosen = switched or question.orchestrator or own
         if not question.ending:
-            lasting = own if question.clicked else chosen
+            lasting = own if question.clicked and earlier else chosen
             # What is said after a triage is a question about it, not a call for another.
-            await self.threads.assign(question.conversation, "ops" if lasting == "triage" else lasting)
-        request = request_for(question, question.thread, chosen, question.text, self.settings)
-        return request.model_copy(
-            update={"call": question.call, "run": question.run, "ending": question.ending}
-        )
+            await self.store.threads.assign(question.conversation, "ops" if lasting == "triage" else lasting)
+        # Only Handrail may seem to report what became of a change.
+        request = request_for(question, question.thread, chosen, without_report_mark(text), self.settings)
+        more = {
+            "domain": channel.domain,
+            "call": question.call,
+            "run": question.run,
+            "ending": question.ending,
+        }
+        return request.model_copy(update=more)
 
-    async def _work_out(self, request: Request, progress: Progress) -> list[Update]:
-        if reply := await self._stock_reply(request):
+    def _switch(self, text: str) -> tuple[OrchestratorName | None, str]:
+        """`ops: pods`, or `/ops pods` where Slack takes no command. An expert's own key comes first."""
+        if (prefix := _SWITCH.match(text)) and (
+            word := (prefix[1] or prefix[2]).casefold()
+        ) in ORCHESTRATOR_NAMED:
+            experts = self.assistant.shelf.library.experts
+            if prefix[2] or not any(expert.key.casefold() == word for expert in experts):
+                return ORCHESTRATOR_NAMED[word], text[prefix.end() :]
+        return None, text
+
+    async def _work_out(self, question: Question, thread: ThreadState, progress: Progress) -> list[Update]:
+        if is_dm(question.channel) and question.user:
+            await self.store.directory.keep_dm(question.user, question.channel)
+        unread = await self._join(question, thread)
+        request = await self._request(question, thread.orchestrator)
+        if reply := await self.asides.reply(question, request):
             return [reply]
         updates: list[Update] = []
 
         async def collect() -> None:
+            if unread and self.assistant.has_model:
+                updates.append(await self.reader.read(question, unread))
             async with contextlib.aclosing(self.assistant.ask(request)) as stream:
                 async for update in stream:
                     updates.append(update)
@@ -106,39 +141,37 @@ class Turns:
             finished = await self._unless_stopped(request.id, asyncio.create_task(collect()))
         return updates if finished else _stopped(updates, request)
 
+    async def _join(self, question: Question, thread: ThreadState) -> str | None:
+        """The timestamp of the first message before this one that Handrail has not read, if any."""
+        if not question.typed or is_dm(question.channel):
+            return None
+        if thread.hushed:
+            await self.store.threads.unhush(question.conversation)
+        if thread.orchestrator is None and question.ts != question.thread:
+            # Noted before the thread counts as begun, so that no crash or aside can lose it.
+            await self.store.threads.pass_over(question.conversation, question.thread, again=True)
+            return question.thread
+        since = thread.unread_since
+        return since if since and float(since) < float(question.ts) else None
+
     async def _tell_of_triage(self, question: Question, updates: Sequence[Update]) -> None:
         """Triage has a session of its own, so the thread's agents must be told what it said."""
         if question.ending or any(isinstance(update, Findings) for update in updates):
             said = [update.text for update in updates if isinstance(update, Text)]
             text = "\n".join([f"{REPORT} Triage:", *step_lines(updates), *said])
-            await self.sessions.note(question.conversation, f"triage-{question.id}", text)
+            await self.store.sessions.note(question.conversation, f"triage-{question.id}", text)
 
     async def _unless_stopped(self, question_id: str, work: asyncio.Task[None]) -> bool:
         """Stop may be clicked on any replica, so it is looked for in Redis."""
         try:
             while not (await asyncio.wait([work], timeout=STOP_POLL_SECONDS))[0]:
-                if await self.threads.should_stop(question_id):
+                if await self.store.threads.should_stop(question_id):
                     return False
             work.result()
             return True
         finally:
             work.cancel()
             await asyncio.wait([work])
-
-    async def _stock_reply(self, request: Request) -> Text | None:
-        if request.text.casefold() == "help" or not (request.text or request.orchestrator == "triage"):
-            text = "Ask me a question here, or see /handrail help."
-            return Text(text=text, source="handrail", choices=self.assistant.suggest(request))
-        if len(request.text) > LONGEST_QUESTION:
-            return Text(text=f"That is over {LONGEST_QUESTION:,} characters. Send less.", source="handrail")
-        if len(request.text) < 40 and _AGREEMENT.fullmatch(request.text):
-            waiting = [a for a in await self.ledger.waiting() if a.conversation == request.conversation]
-            if waiting:
-                text = (
-                    f"Nothing was changed. Only the Approve button on the card can: {waiting[-1].plan.title}."
-                )
-                return Text(text=text, source="handrail")
-        return None
 
     async def _deliver(
         self, question: Question, updates: Sequence[Update], progress: Progress, *, follows_up: bool

@@ -2,7 +2,6 @@
 
 from prometheus_client import CollectorRegistry, Histogram
 from redis.asyncio import Redis
-from slack_sdk.web.async_client import AsyncWebClient
 
 from agents.assistant import Assistant
 from agents.ops.fleet import Fleet
@@ -12,8 +11,11 @@ from bot.slack.outbox import Outbox
 from bot.slack.roles import RoleCheck
 from bot.store.items import Submit
 from bot.store.whole import Store
+from bot.work.admission import Admission
 from bot.work.alerts.threads import AlertThreads
 from bot.work.approvals import Approvals
+from bot.work.asides import Asides
+from bot.work.binding import Bindings
 from bot.work.buttons import Buttons
 from bot.work.cards import Cards
 from bot.work.click import Clicks
@@ -23,9 +25,13 @@ from bot.work.conversations import Conversations
 from bot.work.delivery import Delivery
 from bot.work.executor import Executor
 from bot.work.export import Exporter
+from bot.work.forgetting import Forgetting
+from bot.work.home import Home
 from bot.work.opener import Opener
+from bot.work.reader import Reader
 from bot.work.saving import Saving
 from bot.work.schedules import Scheduler
+from bot.work.steering import Steering
 from bot.work.turn import Turns
 
 
@@ -66,7 +72,6 @@ def conversation_work(
     assistant: Assistant,
     *,
     fleet: Fleet,
-    client: AsyncWebClient,
     me: Identity,
     outbox: Outbox,
     roles: RoleCheck,
@@ -82,20 +87,29 @@ def conversation_work(
         shelf=shelf,
         schedules=store.schedules,
         roles=roles,
-        client=client,
         outbox=outbox,
         opener=opener,
+    )
+    forgetting = Forgetting(store=store, roles=roles, submit=submit)
+    bindings = Bindings(
+        settings=settings, shelf=shelf, directory=store.directory, roles=roles, audit=store.audit
     )
     turns = Turns(
         settings=settings,
         assistant=assistant,
-        queue=store.queue,
-        threads=store.threads,
-        sessions=store.sessions,
-        ledger=store.ledger,
+        store=store,
+        asides=Asides(assistant=assistant, ledger=store.ledger, threads=store.threads, forgetting=forgetting),
+        bindings=bindings,
+        reader=Reader(me=me, outbox=outbox, sessions=store.sessions, threads=store.threads),
         outbox=outbox,
         submit=submit,
-        delivery=Delivery(results=store.results, ledger=store.ledger, cards=cards, outbox=outbox),
+        delivery=Delivery(
+            results=store.results,
+            ledger=store.ledger,
+            cards=cards,
+            outbox=outbox,
+            link_hosts=settings.link_hosts,
+        ),
         seconds=Histogram("handrail_turn_seconds", "From a question to its answer.", registry=metrics),
     )
     commands = Commands(
@@ -109,6 +123,8 @@ def conversation_work(
         roles=roles,
         saving=saving,
         scheduler=scheduler,
+        bindings=bindings,
+        forgetting=forgetting,
         outbox=outbox,
         workspace_url=me.workspace_url,
     )
@@ -118,10 +134,33 @@ def conversation_work(
         exporter=exporter,
         saving=saving,
         scheduler=scheduler,
+        steering=Steering(queue=store.queue, threads=store.threads, results=store.results, submit=submit),
+        outbox=outbox,
+        submit=submit,
+    )
+    home = Home(
+        settings=settings,
+        assistant=assistant,
+        fleet=fleet,
+        ledger=store.ledger,
+        scheduler=scheduler,
+        roles=roles,
+        outbox=outbox,
+        workspace_url=me.workspace_url,
+    )
+    admission = Admission(
+        settings=settings,
+        me=me,
+        directory=store.directory,
+        allowances=store.allowances,
+        roles=roles,
         outbox=outbox,
     )
     return Conversations(
-        queue=store.queue,
+        store=store,
+        admission=admission,
+        home=home,
+        forgetting=forgetting,
         turns=turns,
         commands=commands,
         buttons=buttons,

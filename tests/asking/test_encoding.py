@@ -4,12 +4,9 @@ import asyncio
 import uuid
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from slack_sdk.web.async_client import AsyncWebClient
 
 from agents.updates import Failed, Table, Text
-from bot.slack.text import decode, escape
 from bot.slack.views.answer import answer
 from tests.team import DATA, workspace
 
@@ -57,11 +54,6 @@ def test_a_table_says_what_it_left_out(post):
     table = Table(columns=tuple("abcdefghijklmnopqrstuvwxyz"), rows=((1,) * 26,) * 200, total_rows=12_345)
     message, *_ = post(answer([table], []))
     assert "The first 99 of 12,345 rows. The first 20 of 26 columns." in message.readable
-
-
-@given(st.text(st.characters(exclude_characters="\u00a0")))
-def test_decoding_gives_back_what_was_typed(typed):
-    assert decode(f"<@UBOT> {escape(typed)}", "UBOT") == typed.strip()
 
 
 def test_every_message_with_a_models_words_is_marked(post):

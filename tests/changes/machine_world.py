@@ -91,7 +91,7 @@ class World:
         }
         client = gates.slack(web_client(slack_credentials(environment), http))
         outbox = Outbox(client, http, Threads(redis, settings.sessions.expires_after), Pacing(redis))
-        roles = RoleCheck(settings.roles, client, lambda: self.now.timestamp())
+        roles = RoleCheck(settings.roles, outbox, lambda: self.now.timestamp())
         self._approvals = approval_work(settings, redis, fleet, outbox, roles, self._queue.push, self.clock)
         self._proposer = Proposer(
             settings=settings, ledger=Ledger(redis), roles=roles, clock=self.clock, allowed=True

@@ -49,6 +49,7 @@ async def test_each_proposal_vote_refusal_outcome_and_query_is_in_the_export(tea
     async with Redis.from_url(real_redis, decode_responses=True) as redis:
         ours = [key async for key in redis.scan_iter(f"{keys.PREFIX}:*") if ":jobs:" not in key]
         lasting = {key for key in ours if await redis.ttl(key) == -1}
+    lasting = {key for key in lasting if not key.startswith(keys.JOURNAL)}
     assert lasting - {keys.BACKLOG, keys.DUE} == {keys.AUDIT}
 
 

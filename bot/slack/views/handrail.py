@@ -8,6 +8,7 @@ from agents.ops.system import Specialist
 from agents.updates import Choice
 from bot.approval import Approval
 from bot.slack.blocks import (
+    Block,
     Json,
     Message,
     button,
@@ -45,7 +46,14 @@ _OTHER_TOPICS = (
         "`/handrail timeline` is for the post-mortem."
     ),
     Markup("*Journal* · `/ops note TEXT`, `/ops journal WORDS`, `/ops runbook WORDS`"),
-    Markup("*More* · `/handrail` with `agents`, `questions`, `schedules`, `approvals` or `audit`"),
+    Markup(
+        "*In a thread* · start with `data:`, `sql:`, `ops:` or `triage:` to switch. "
+        "Say `quiet`, and I wait to be mentioned."
+    ),
+    Markup(
+        "*More* · `/handrail` with `agents`, `questions`, `schedules`, `approvals` or `forget`. "
+        "For admins: `bind`, `share` and `audit`"
+    ),
 )
 
 
@@ -96,7 +104,7 @@ def saved_questions(questions: Sequence[SavedQuestion], deletable: Collection[st
     lines = [
         section(f"{each.title} · {each.name}", button("Delete", "unsave", each.name))
         if each.name in deletable
-        else section(each.title, button("Run", "ask", each.choice("en").model_dump_json()))
+        else question_line(each)
         for each in questions[-QUESTIONS_SHOWN:]
     ]
     hidden = len(questions) - QUESTIONS_SHOWN
@@ -104,17 +112,21 @@ def saved_questions(questions: Sequence[SavedQuestion], deletable: Collection[st
     return notice("Saved questions. Ask one by its title, and it runs with no model.", *lines, *more)
 
 
+def question_line(question: SavedQuestion) -> Block:
+    return section(question.title, button("Run", "ask", question.choice("en").model_dump_json()))
+
+
 def waiting_approvals(approvals: Sequence[Approval], workspace_url: str) -> Message:
     if not approvals:
         return notice("No change is waiting for approval.")
-    lines = [section(_waiting_line(approval, workspace_url)) for approval in approvals[:APPROVALS_SHOWN]]
+    lines = [section(waiting_line(approval, workspace_url)) for approval in approvals[:APPROVALS_SHOWN]]
     more = len(approvals) - APPROVALS_SHOWN
     return notice(
         f"Waiting for approval: {len(approvals)}", *lines, *[context(f"And {more} more.")] * (more > 0)
     )
 
 
-def _waiting_line(approval: Approval, workspace_url: str) -> Markup:
+def waiting_line(approval: Approval, workspace_url: str) -> Markup:
     plan, ts = approval.plan, approval.card.ts if approval.card else approval.thread
     address = f"{workspace_url}archives/{approval.channel}/p{ts.replace('.', '')}?thread_ts={approval.thread}"
     return joined(

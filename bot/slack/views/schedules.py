@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from zoneinfo import ZoneInfo
 
-from bot.slack.blocks import Message, actions, button, context, notice, section
+from bot.slack.blocks import Block, Message, actions, button, context, notice, section
 from bot.slack.text import Markup, channel_link, markup, mention
 from bot.store.items import is_dm
 from bot.store.schedules import Schedule
@@ -63,14 +63,11 @@ def orphaned(schedule: Schedule) -> Message:
 def listing(schedules: Sequence[Schedule]) -> Message:
     if not schedules:
         return notice("Nothing is scheduled here. Try: /handrail schedule QUESTION every Monday at 9:00")
-    lines = [
-        section(
-            markup(
-                "{} · in {} · by {} · next {}", _what(each), _where(each), mention(each.owner), _next(each)
-            ),
-            button("Stop", "unschedule", each.id),
-        )
-        for each in schedules[:SHOWN]
-    ]
+    lines = [schedule_line(each) for each in schedules[:SHOWN]]
     more = [context(f"And {len(schedules) - SHOWN} that fire later.")] if len(schedules) > SHOWN else []
     return notice(f"Schedules: {len(schedules)}", *lines, *more)
+
+
+def schedule_line(each: Schedule) -> Block:
+    said = markup("{} · in {} · by {} · next {}", _what(each), _where(each), mention(each.owner), _next(each))
+    return section(said, button("Stop", "unschedule", each.id))

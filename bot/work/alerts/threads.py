@@ -41,7 +41,9 @@ class AlertThreads:
         """What is left in a lane is taken up again by the sweep, and holds no worker meanwhile."""
         while isinstance(item := await self.store.queue.first(lane), Notification | AlertChore):
             is_redraw = isinstance(item, AlertChore) and item.task == "redraw"
-            if is_redraw and not await self.store.episodes.spend("redraws", item.id, REDRAWS, REDRAW_WINDOW):
+            if is_redraw and not await self.store.allowances.spend(
+                "redraws", item.id, REDRAWS, REDRAW_WINDOW
+            ):
                 return
             try:
                 if rules := self.settings.alerts:
@@ -81,7 +83,7 @@ class AlertThreads:
         episode = episode.model_copy(update={"thread": thread})
         await self._record(episode, "fired", episode.since)
         limit = rules.triage_limit, rules.triage_window
-        if news.wants_triage and await self.store.episodes.spend(f"triage:{channel}", episode.id, *limit):
+        if news.wants_triage and await self.store.allowances.spend(f"triage:{channel}", episode.id, *limit):
             await self.submit(_triage(episode))
         else:
             await self.store.queue.push(_chore(episode, "offer_triage", f"offer-{episode.id}"))

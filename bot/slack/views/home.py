@@ -1,0 +1,53 @@
+"""The app's Home tab."""
+
+from collections.abc import Mapping, Sequence
+
+from agents.analytics.questions import SavedQuestion
+from agents.ops.findings import Finding
+from bot.approval import Approval
+from bot.slack.blocks import Block, Json, actions, button, context, divider, header, section
+from bot.slack.text import Markup
+from bot.slack.views.handrail import question_line, waiting_line
+from bot.slack.views.schedules import schedule_line
+from bot.slack.views.status import status_blocks
+from bot.store.schedules import Schedule
+
+SHOWN = 20  # of each kind, as a tab takes 100 blocks
+
+
+def home_view(
+    *,
+    dm: str,
+    approvals: Sequence[Approval],
+    health: Mapping[str, Sequence[Finding]] | None,
+    has_model: bool,
+    questions: Sequence[SavedQuestion],
+    schedules: Sequence[Schedule],
+    workspace_url: str,
+) -> Json:
+    """`health` is None while the systems are being checked."""
+    waiting = [section(waiting_line(each, workspace_url)) for each in approvals]
+    systems = [context("Checking…")] if health is None else status_blocks(health, has_model=has_model)
+    shown = [
+        *_part("Waiting for your approval", waiting, "Nothing waits for you.", "approvals"),
+        header("Systems"),
+        *systems,
+        actions(button("Refresh", "home", "refresh")),
+        divider(),
+        *_part(
+            "Your schedules", [*map(schedule_line, schedules)], "Click Schedule under an answer.", "schedules"
+        ),
+        *_part("Saved questions", [*map(question_line, questions)], "None is saved yet.", "questions"),
+        context(Markup("Run answers in the Messages tab. `/handrail help` shows the rest.")),
+    ]
+    # A click here comes with no channel, so the view carries the one to answer in.
+    return {"type": "home", "private_metadata": dm, "blocks": [block.json for block in shown]}
+
+
+def refusal_view(why: str) -> Json:
+    return {"type": "home", "blocks": [section(why).json]}
+
+
+def _part(title: str, lines: Sequence[Block], if_none: str, subcommand: str) -> list[Block]:
+    more = [context(f"And {len(lines) - SHOWN} more: /handrail {subcommand}")] if len(lines) > SHOWN else []
+    return [header(title), *(lines[:SHOWN] or [context(if_none)]), *more, divider()]

@@ -1,0 +1,112 @@
+"""Whether a request is answered: who sent it, who would read the answer, and how often they ask."""
+
+import contextlib
+import logging
+from dataclasses import dataclass
+from datetime import timedelta
+from functools import partial
+
+from agents.errors import Refused, Unavailable
+from bot.settings.schema import Settings
+from bot.slack.connection import Identity
+from bot.slack.manifest import ORCHESTRATOR_OF
+from bot.slack.outbox import Outbox, SlackRefused
+from bot.slack.roles import RoleCheck
+from bot.store.allowances import Allowances
+from bot.store.directory import Directory, Standing
+from bot.store.items import Command, Question, Sent, is_dm
+
+log = logging.getLogger(__name__)
+
+_WHO = {"guest": "guests", "outsider": "people from other organisations"}
+SHARED = (
+    "This channel is shared with another organisation, whose people would read my answer. "
+    "Ask me in a DM or in another channel. An admin can allow this one with /handrail share on."
+)
+
+
+class TooOften(Refused):
+    pass
+
+
+@dataclass(frozen=True, kw_only=True)
+class Admission:
+    settings: Settings
+    me: Identity
+    directory: Directory
+    allowances: Allowances
+    roles: RoleCheck
+    outbox: Outbox
+
+    async def require(self, sent: Sent) -> None:
+        """Raises `Refused`. While Slack cannot say who someone is, it raises `SlackDown`, and they wait."""
+        if sent.user:
+            await self._require_welcome(sent)
+        # /handrail answers in private, and is how an admin allows a channel.
+        if not isinstance(sent, Command) or sent.name in ORCHESTRATOR_OF:
+            await self._require_own_channel(sent)
+        if isinstance(sent, Question | Command) and sent.typed:
+            await self._require_within_rate(sent)
+
+    async def _require_welcome(self, sent: Sent) -> None:
+        people = self.settings.people
+        if sent.user in people.allow:
+            return
+        standing = await self.directory.standing(sent.user, sent.team, partial(self._standing, sent))
+        if standing == "member" or (people.guests if standing == "guest" else people.outsiders):
+            return
+        with contextlib.suppress(Unavailable):
+            if await self.roles.has(sent.user, "operator"):
+                return
+        raise Refused(
+            f"Sorry, I do not answer {_WHO[standing]} here. "
+            "An admin can allow you under `people` in handrail.yml."
+        )
+
+    async def _standing(self, sent: Sent) -> Standing:
+        try:
+            user = (await self.outbox.call("users.info", user=sent.user))["user"]
+        except SlackRefused as error:
+            if error.code in ("user_not_found", "user_not_visible"):
+                return "outsider"
+            raise Refused(
+                f"I cannot tell who you are, as Slack says {error.code}. An admin can run `handrail doctor`."
+            ) from error
+        organisation = (user.get("enterprise_user") or {}).get("enterprise_id")
+        # No one field marks an outsider, so each that names a team must name ours.
+        teams = {user.get("team_id") or "unknown", sent.team or self.me.team}
+        is_ours = teams <= {self.me.team, self.me.enterprise} or organisation == self.me.enterprise != ""
+        if user.get("is_stranger") or not is_ours:
+            return "outsider"
+        return "guest" if user.get("is_restricted") or user.get("is_ultra_restricted") else "member"
+
+    async def _require_own_channel(self, sent: Sent) -> None:
+        channel = sent.channel
+        if is_dm(channel) or self.settings.channel(channel).allow_shared:
+            return
+        if sent.in_shared_channel:
+            await self.directory.saw_shared(channel)
+        elif sent.in_shared_channel is False or not await self.directory.is_shared(
+            channel, partial(self._is_shared, channel)
+        ):
+            return
+        if not (await self.directory.binding(channel)).allow_shared:
+            raise Refused(SHARED)
+
+    async def _is_shared(self, channel: str) -> bool:
+        """A message says so itself. A command, a click and a schedule do not."""
+        try:
+            found = (await self.outbox.call("conversations.info", channel=channel))["channel"]
+        except SlackRefused as error:
+            if error.code == "missing_scope":
+                log.warning("Reinstall the Slack app from the manifest, so that it can spot shared channels.")
+            return await self.directory.was_seen_shared(channel)
+        return bool(found.get("is_ext_shared") or found.get("is_pending_ext_shared"))
+
+    async def _require_within_rate(self, sent: Sent) -> None:
+        limit, minute = self.settings.people.requests_per_minute, timedelta(minutes=1)
+        if not await self.allowances.spend(f"requests:{sent.user}", sent.id, limit, minute, sent.received_at):
+            raise TooOften(
+                f"You have asked {limit} times within a minute, which is all that I take from one person. "
+                "Give me a moment, then send that again. Buttons still work."
+            )

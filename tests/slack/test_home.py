@@ -1,0 +1,46 @@
+"""App Home."""
+
+from bot.demo.shop.docker import SimulatedDocker
+from tests.team import OPERATOR, OPS, VIEWER, Thread
+
+SAVED = "top 5 smishing senders last month"
+
+
+async def home(team, user, showing):
+    def find():
+        return (tab := team.slack.home(user)) and showing in tab.readable and tab
+
+    return await team.slack.wait_for(find)
+
+
+async def test_it_shows_what_waits_for_this_person_and_the_systems_in_a_dms_reach(team):
+    async with SimulatedDocker().serving() as docker:
+        docker.run("web", health="unhealthy")
+        systems = {"docker": docker.settings, "private": {"kind": "docker", **docker.settings}}
+        channels = {OPS: {"access": {}}}
+        await team.start(systems=systems, channels=channels, default_access={"systems": ["docker"]})
+        await (await team.command("/ops restart web on docker")).card()
+        docker.delay = 0.7
+
+        for user in (OPERATOR, VIEWER):
+            await team.slack.open_home(user)
+
+        await home(team, OPERATOR, "Checking…")
+        operators, viewers = [await home(team, user, "✗ docker · web") for user in (OPERATOR, VIEWER)]
+        assert "Restart container web on docker" in operators.readable
+        assert "Nothing waits for you" in viewers.readable
+        assert "private" not in operators.readable
+
+
+async def test_a_saved_question_runs_from_there_and_a_schedule_stops(team):
+    await team.start()
+    await team.private(f"/handrail schedule {SAVED} every Monday at 9:00")
+    await team.slack.open_home(VIEWER)
+    tab, dm = await home(team, VIEWER, "every Monday"), team.slack.dm(VIEWER)
+
+    await team.slack.click(VIEWER, tab, "Run")
+    [root] = await team.slack.wait_for(lambda: team.slack.messages(dm))
+    await Thread(team.slack, root).table()
+
+    await team.slack.click(VIEWER, tab, "Stop")
+    await home(team, VIEWER, "Click Schedule under an answer")
