@@ -20,6 +20,7 @@ from agents.errors import Unavailable
 from agents.models import NoModel
 from agents.ops.coordinator import Operations
 from agents.ops.fleet import Fleet
+from agents.ops.remote import Remotes
 from agents.ops.runbooks import Runbooks
 from agents.ops.triage.run import Triage
 from agents.plugins.recovery import Recovery
@@ -27,6 +28,7 @@ from agents.plugins.steering import Steering
 from agents.ports import Audit, Journal, Proposals, SavedTexts
 from agents.registry import APP, EVERYONE, Orchestrator, is_specialist
 from agents.requests import OrchestratorName, Request
+from agents.settings import AgentSettings
 from agents.turn import Turn, current_turn, prose_of
 from agents.updates import Choice, Text, Update
 
@@ -39,22 +41,30 @@ class Assistant:
         *,
         library: Library,
         fleet: Fleet,
-        model: BaseLlm,
+        models: BaseLlm,
+        remotes: Remotes,
         sessions: BaseSessionService,
         proposals: Proposals,
         audit: Audit,
         saved: SavedTexts,
         journal: Journal,
         runbooks: Runbooks,
-        retries: int,
+        settings: AgentSettings,
         healthy_for: timedelta,
     ) -> None:
+        model, retries = models, settings.retries
         self.shelf = Shelf(library, saved)
         self.has_model = not isinstance(model, NoModel)
         self._sessions = sessions
         sql = sql_orchestrator(self.shelf, model, proposals, audit)
         ops = Operations(
-            fleet=fleet, journal=journal, runbooks=runbooks, model=model, proposals=proposals, audit=audit
+            fleet=fleet,
+            journal=journal,
+            runbooks=runbooks,
+            model=model,
+            proposals=proposals,
+            audit=audit,
+            remotes=remotes,
         )
         self._triage = Triage(ops, sessions, healthy_for)
         self.orchestrators: Mapping[OrchestratorName, Orchestrator] = {

@@ -8,6 +8,7 @@ from google.adk.models.llm_request import LlmRequest
 from google.adk.models.llm_response import LlmResponse
 
 from agents.errors import SettingsError, did_you_mean
+from agents.settings import AgentSettings
 
 TIME_LIMIT_SECONDS = 60
 ATTEMPTS = 3
@@ -25,7 +26,7 @@ class NoModel(BaseLlm):
 
 
 @contextlib.asynccontextmanager
-async def open_model(environment: Mapping[str, str]) -> AsyncIterator[BaseLlm]:
+async def open_models(environment: Mapping[str, str], settings: AgentSettings) -> AsyncIterator[BaseLlm]:
     if not (choice := environment.get("HANDRAIL_MODEL", "").strip()):
         yield NoModel()
         return

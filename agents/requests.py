@@ -46,6 +46,9 @@ class Request(Data, frozen=True):
     access: Access = Access()
     call: Call | None = None
     """Set when a button, not the text, says which tool to call."""
+    streams: bool = False
+    """Whether the asker wants a model's text as it is written."""
+    may_propose: bool = True
     run: str = ""
     """The triage run that this is part of."""
     ending: Ending | None = None

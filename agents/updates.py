@@ -74,6 +74,13 @@ class Text(Data, frozen=True):
     choices: tuple[Choice, ...] = ()
 
 
+class PartialText(Data, frozen=True):
+    """The next piece of a model's answer. The whole follows as a `Text`, which alone is to be trusted."""
+
+    kind: Literal["partial_text"] = "partial_text"
+    text: str
+
+
 class Table(Data, frozen=True):
     """Rows exactly as a tool returned them."""
 
@@ -129,6 +136,17 @@ class Failed(Data, frozen=True):
 
 
 Update = Annotated[
-    Routed | HandedOver | Step | Repaired | Retrying | Text | Table | Sources | Findings | Proposed | Failed,
+    Routed
+    | HandedOver
+    | Step
+    | Repaired
+    | Retrying
+    | Text
+    | PartialText
+    | Table
+    | Sources
+    | Findings
+    | Proposed
+    | Failed,
     Field(discriminator="kind"),
 ]

@@ -13,8 +13,9 @@ from agents.analytics.budget import Budget
 from agents.analytics.library import Library
 from agents.analytics.opening import open_warehouse, with_the_teams_own
 from agents.assistant import Assistant
-from agents.models import open_model
+from agents.models import open_models
 from agents.ops.fleet import Fleet, Named
+from agents.ops.remote import Remotes
 from agents.ops.runbooks import Runbooks
 from agents.ops.systems import KINDS
 from agents.ports import Proposals
@@ -61,7 +62,10 @@ async def open_assistant(
     sessions: BaseSessionService,
     proposals: Proposals,
 ) -> AsyncIterator[Assistant]:
-    async with open_model(environment) as model, open_warehouse(settings.warehouse, environment) as library:
+    async with (
+        open_models(environment, settings.agents) as models,
+        open_warehouse(settings.warehouse, environment) as library,
+    ):
         library = with_the_teams_own(library, settings.experts, settings.questions)
         _check_names(settings, library)
         if paid := settings.warehouse:
@@ -69,14 +73,15 @@ async def open_assistant(
         yield Assistant(
             library=library,
             fleet=fleet,
-            model=model,
+            models=models,
+            remotes=Remotes(),
             sessions=sessions,
             proposals=proposals,
             audit=store.audit,
             saved=store.questions,
             journal=store.journal,
             runbooks=Runbooks(settings.runbooks),
-            retries=settings.agents.retries,
+            settings=settings.agents,
             healthy_for=settings.triage.healthy_for,
         )
 
@@ -135,7 +140,9 @@ async def open_app(
         )
         workers = await enter(jobs.running(conversations=conversations.drain, approvals=approvals.drain))
 
-        bolt = Inbound(me, jobs.submit, store.threads, outbox).bolt_app(client, slack.signing_secret)
+        bolt = Inbound(settings, me, jobs.submit, store.threads, outbox).bolt_app(
+            client, slack.signing_secret
+        )
         ready: dict[str, Check] = {"Redis": redis.ping}
         routes = probes(ready, metrics)
         if settings.alerts:

@@ -14,6 +14,7 @@ from google.genai import types
 from agents.ops.fleet import Fleet
 from agents.ops.journal.tools import JOURNAL, TOOLS, Desk
 from agents.ops.link import Link, through_link
+from agents.ops.remote import Remotes
 from agents.ops.routing import SPECIALISTS, TRIAGE, route
 from agents.ops.runbooks import Runbooks
 from agents.ops.system import Specialist, System
@@ -55,6 +56,7 @@ class Operations:
     model: BaseLlm
     proposals: Proposals
     audit: Audit
+    remotes: Remotes
 
     def orchestrator(self) -> Orchestrator:
         return Orchestrator(

@@ -12,9 +12,11 @@ from agents.analytics.experts import Expert
 from agents.analytics.warehouse.bigquery.settings import BigQuerySettings
 from agents.data import Data
 from agents.duration import Duration
+from agents.ops.remote.settings import A2aPeer, McpServer
 from agents.plans import Risk
 from agents.requests import Access, OrchestratorName
 from agents.secret import Secret
+from agents.settings import AgentSettings
 
 Role = Literal["operator", "admin"]
 
@@ -87,10 +89,6 @@ class Approvals(Data, frozen=True):
         return self.destructive if risk == "destructive" else self.confirm
 
 
-class Agents(Data, frozen=True):
-    retries: int = Field(default=2, ge=0, le=5)
-
-
 class Sessions(Data, frozen=True):
     expires_after: Duration = timedelta(days=7)
 
@@ -140,7 +138,7 @@ class Settings(Data, frozen=True):
     link_hosts: tuple[Annotated[str, AfterValidator(_host)], ...] = ()
     default_access: Access = Access()
     approvals: Approvals = Approvals()
-    agents: Agents = Agents()
+    agents: AgentSettings = AgentSettings()
     sessions: Sessions = Sessions()
     triage: Triage = Triage()
     alerts: Alerts | None = None
@@ -149,6 +147,8 @@ class Settings(Data, frozen=True):
     questions: Path | None = None
     runbooks: Path | None = None
     systems: dict[str, NamedSystem] = {}
+    mcp: dict[str, McpServer] = {}
+    a2a: dict[str, A2aPeer] = {}
 
     def channel(self, channel_id: str) -> Channel:
         return self.channels.get(channel_id) or Channel()

@@ -13,6 +13,7 @@ from slack_bolt.authorization import AuthorizeResult
 from slack_sdk.web.async_client import AsyncWebClient
 
 from agents.updates import Choice
+from bot.settings.schema import Settings
 from bot.slack.blocks import Json, notice
 from bot.slack.connection import Identity
 from bot.slack.manifest import ORCHESTRATOR_OF
@@ -44,7 +45,10 @@ _COMMAND_OF = {orchestrator: name for name, orchestrator in ORCHESTRATOR_OF.item
 
 
 class Inbound:
-    def __init__(self, me: Identity, submit: Submit, threads: Threads, outbox: Outbox) -> None:
+    def __init__(
+        self, settings: Settings, me: Identity, submit: Submit, threads: Threads, outbox: Outbox
+    ) -> None:
+        self._settings = settings
         self._me, self._submit, self._threads, self._outbox = me, submit, threads, outbox
 
     def bolt_app(self, client: AsyncWebClient, signing_secret: str) -> AsyncApp:
