@@ -110,7 +110,7 @@ async def open_app(
     """One replica. It stops taking requests, then finishes the ones in hand, when the block ends."""
     async with contextlib.AsyncExitStack() as stack:
         enter = stack.enter_async_context
-        fleet, redis = await enter(open_fleet(settings)), await enter(open_redis(redis_url))
+        fleet, redis = await enter(open_fleet(settings)), await enter(open_redis(redis_url, stamp=True))
         http = await enter(http_session())
         client = web_client(slack, http)
         store = Store(redis, settings.sessions.expires_after, lambda user: name_of(outbox, user))

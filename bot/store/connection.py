@@ -10,15 +10,20 @@ from redis.exceptions import AuthenticationError, RedisError
 
 from agents.errors import SettingsError
 from bot.store import embedded
+from bot.store.format import require_known_format, stamp_format
 
 TIME_LIMIT_SECONDS = 10
 
 
 @contextlib.asynccontextmanager
-async def open_redis(url: str) -> AsyncIterator[Redis]:
+async def open_redis(url: str, *, stamp: bool = False) -> AsyncIterator[Redis]:
+    """Refuses data of a newer format. It writes nothing unless told to `stamp` the data with its own."""
     async with Redis.from_pool(_pool(url)) as redis:
         try:
             await redis.ping()
+            await require_known_format(redis)
+            if stamp:
+                await stamp_format(redis)
         except AuthenticationError:
             raise SettingsError("REDIS_URL: Redis wants another password: redis://:PASSWORD@HOST.") from None
         except RedisError as error:

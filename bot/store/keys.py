@@ -1,8 +1,10 @@
-"""Every Redis key of ours, and how long it lives. `1` is the format's version."""
+"""Every Redis key of ours, and how long it lives."""
 
 from datetime import date, timedelta
 
-PREFIX = "handrail:1"
+FORMAT = 1  # raise it when an earlier release would misread what this one writes
+STAMP = "handrail:format"  # string: the format of the data. Every release looks for it under this name
+PREFIX = f"handrail:{FORMAT}"
 
 TURN_JOBS = f"{PREFIX}:jobs:turns"  # pydocket's own keys stand under these two
 CHANGE_JOBS = f"{PREFIX}:jobs:changes"
@@ -27,6 +29,7 @@ APPROVAL_FOR = timedelta(days=30)
 RATING_FOR = timedelta(days=90)
 ALERT_FOR = timedelta(days=30)
 SEEN_SHARED_FOR = timedelta(days=30)
+STATS_FOR = timedelta(days=8)
 USAGE_SECONDS = 2 * 86_400
 
 
@@ -118,6 +121,11 @@ def rating(result_id: str, user: str) -> str:
 def usage(user: str, day: date) -> str:
     """String: the bytes that a person's queries were billed on a UTC day."""
     return f"{PREFIX}:usage:{day}:{user}"
+
+
+def stats(day: date) -> str:
+    """Hash: one UTC day's counts, for `/handrail stats`."""
+    return f"{PREFIX}:stats:{day}"
 
 
 def journal_index(audience: str, term: str) -> str:
