@@ -2,27 +2,34 @@
 
 import asyncio
 import contextlib
-from collections.abc import AsyncGenerator, Callable, Mapping
+from collections.abc import AsyncGenerator, Callable, Mapping, Sequence
 from datetime import timedelta
 
+from google.adk.agents import LlmAgent
 from google.adk.agents.run_config import RunConfig
 from google.adk.apps import App
-from google.adk.models import BaseLlm
+from google.adk.errors.already_exists_error import AlreadyExistsError
 from google.adk.runners import Runner
-from google.adk.sessions import BaseSessionService
+from google.adk.sessions import BaseSessionService, Session
 from google.genai import types
 
 from agents.analytics.conversational import conversational_orchestrator
 from agents.analytics.library import Library
 from agents.analytics.orchestrator import sql_orchestrator
 from agents.analytics.shelf import Shelf
+from agents.budgets import measured, walk
+from agents.caveats import answered
+from agents.changes import opening_of
 from agents.errors import Unavailable
-from agents.models import NoModel
+from agents.language import say
+from agents.models import Models
+from agents.models.failures import Why
 from agents.ops.coordinator import Operations
 from agents.ops.fleet import Fleet
 from agents.ops.remote import Remotes
 from agents.ops.runbooks import Runbooks
 from agents.ops.triage.run import Triage
+from agents.plugins.history import History
 from agents.plugins.recovery import Recovery
 from agents.plugins.steering import Steering
 from agents.ports import Audit, Journal, Proposals, SavedTexts
@@ -30,7 +37,7 @@ from agents.registry import APP, EVERYONE, Orchestrator, is_specialist
 from agents.requests import OrchestratorName, Request
 from agents.settings import AgentSettings
 from agents.turn import Turn, current_turn, prose_of
-from agents.updates import Choice, Text, Update
+from agents.updates import Choice, Proposed, Text, Update
 
 TURN_SECONDS = 300
 
@@ -41,7 +48,7 @@ class Assistant:
         *,
         library: Library,
         fleet: Fleet,
-        models: BaseLlm,
+        models: Models,
         remotes: Remotes,
         sessions: BaseSessionService,
         proposals: Proposals,
@@ -52,32 +59,58 @@ class Assistant:
         settings: AgentSettings,
         healthy_for: timedelta,
     ) -> None:
-        model, retries = models, settings.retries
+        self._models, self._settings, self._is_served = models, settings, bool(remotes.served)
         self.shelf = Shelf(library, saved)
-        self.has_model = not isinstance(model, NoModel)
+        self.has_model = bool(models.endpoints)
         self._sessions = sessions
-        sql = sql_orchestrator(self.shelf, model, proposals, audit)
+        sql = sql_orchestrator(self.shelf, models, proposals, audit)
         ops = Operations(
             fleet=fleet,
             journal=journal,
             runbooks=runbooks,
-            model=model,
+            model=models.default,
             proposals=proposals,
             audit=audit,
             remotes=remotes,
         )
-        self._triage = Triage(ops, sessions, healthy_for)
+        self._triage = Triage(ops, models, sessions, healthy_for)
         self.orchestrators: Mapping[OrchestratorName, Orchestrator] = {
-            "conversational": conversational_orchestrator(self.shelf, model, proposals, audit, sql.suggest),
+            "conversational": conversational_orchestrator(self.shelf, models, proposals, audit, sql.suggest),
             "sql": sql,
             "ops": ops.orchestrator(),
         }
-        self._runners = {name: self._runner(each, retries) for name, each in self.orchestrators.items()}
+        roots = [each.root for each in self.orchestrators.values()]
+        for agent, _ in (each for root in roots for each in walk(root)):
+            if isinstance(agent, LlmAgent):
+                models.equip(agent, answers=not is_specialist(agent))
+        advisers = self._triage.advisers
+        self._figures = [
+            each for root in (*roots, advisers.summarizer, advisers.actor) for each in measured(root, models)
+        ]
+        models.require_known(
+            [*(each.agent.name for each in self._figures), *(e.agent for e in library.experts)]
+        )
+        self._tools = {name for each in self._figures for name in each.tools}
+        self._runners = {
+            name: Runner(app=self.app(name), session_service=sessions, auto_create_session=True)
+            for name in self.orchestrators
+        }
 
-    def _runner(self, orchestrator: Orchestrator, retries: int) -> Runner:
-        plugins = [Steering(orchestrator, has_model=self.has_model), Recovery(orchestrator.root, retries)]
-        app = App(name=APP, root_agent=orchestrator.root, plugins=plugins)
-        return Runner(app=app, session_service=self._sessions, auto_create_session=True)
+    def app(self, orchestrator: OrchestratorName) -> App:
+        """The agents with their plugins. Whoever runs it sets `current_turn` first, as `ask` does."""
+        if orchestrator == "triage":
+            return self._triage.app
+        chosen = self.orchestrators[orchestrator]
+        plugins = [
+            Steering(chosen, has_model=self.has_model, model_calls=self._settings.model_calls),
+            History(chosen.root, self._models),
+            Recovery(chosen.root, self._settings.retries),
+        ]
+        return App(name=APP, root_agent=chosen.root, plugins=plugins)
+
+    def budget_lines(self) -> list[str]:
+        """Each agent under its parent, with its figures beside their limits."""
+        return [each.line() for each in self._figures]
 
     def suggest(self, request: Request) -> tuple[Choice, ...]:
         """Questions near this one that run without a model."""
@@ -107,15 +140,21 @@ class Assistant:
             await asyncio.wait([running])  # which is when its query has been cancelled too
 
     async def _take_turn(self, request: Request, emit: Callable[[Update], None]) -> None:
-        turn = Turn(request, emit)
+        happened: list[Update] = []
+
+        def tell(update: Update) -> None:
+            happened.append(update)
+            emit(update)
+
+        turn = Turn(request, tell)
         current_turn.set(turn)
         try:
             async with asyncio.timeout(None if request.ending else TURN_SECONDS):  # the verifier has limits
-                await self._run(turn, await self.orchestrator_for(request))
+                await self._run(turn, await self.orchestrator_for(request), happened)
                 if orchestrator := turn.passed_to:
                     # A second run in one session replaces the first, so it has the question once.
                     turn.passed_to = turn.closing = None
-                    await self._run(turn, orchestrator)
+                    await self._run(turn, orchestrator, happened)
         except TimeoutError:
             turn.fail(Unavailable(f"I stopped after {TURN_SECONDS // 60} minutes. Try a narrower question."))
         except Exception as error:
@@ -126,8 +165,19 @@ class Assistant:
                 await self._sessions.flush_session(
                     app_name=APP, user_id=EVERYONE, session_id=request.conversation
                 )
+            await self._remember(request, [each for each in happened if isinstance(each, Proposed)])
 
-    async def _run(self, turn: Turn, orchestrator: OrchestratorName) -> None:
+    async def _remember(self, request: Request, proposals: Sequence[Proposed]) -> None:
+        if not (
+            opened := opening_of({each.approval: each.plan.title for each in proposals if each.approval})
+        ):
+            return
+        session = Session(app_name=APP, user_id=EVERYONE, id=request.conversation)
+        with contextlib.suppress(AlreadyExistsError):
+            await self._sessions.create_session(app_name=APP, user_id=EVERYONE, session_id=session.id)
+        await self._sessions.append_event(session, opened)
+
+    async def _run(self, turn: Turn, orchestrator: OrchestratorName, happened: Sequence[Update]) -> None:
         if orchestrator == "triage":
             await self._triage.run(turn)
             return
@@ -146,9 +196,10 @@ class Assistant:
                     answer = prose_of(event)
         if turn.closing is not None:
             return
-        if answer:
+        if not answer:
+            turn.fail(Unavailable(say(request.language, Why.EMPTY)), self.suggest(request))
+        elif self._is_served:  # its caller knows what was approved, and speaks to the person
             turn.emit(Text(text=answer, source="model"))
         else:
-            turn.fail(
-                Unavailable("The model gave no answer. Ask again in other words."), self.suggest(request)
-            )
+            for text in answered(turn, answer, orchestrator, happened, self._tools):
+                turn.emit(text)

@@ -23,9 +23,71 @@ _KOREAN = {
     "Free-form questions need a model, and none is set. An admin can set HANDRAIL_MODEL.": (
         "자유 형식 질문에는 모델이 필요합니다. 관리자에게 HANDRAIL_MODEL 설정을 요청하세요."
     ),
-    "Free-form questions need a model, and it is not answering. Try again in a moment.": (
-        "자유 형식 질문에는 모델이 필요한데, 모델이 응답하지 않습니다. 잠시 후 다시 시도해 주세요."
+    "Free-form questions need a model, and it is not answering.": (
+        "자유 형식 질문에는 모델이 필요한데, 모델이 응답하지 않습니다."
     ),
+    "The provider's rate limit was reached. Try again in a minute.": (
+        "제공자의 요청 한도에 도달했습니다. 1분 뒤에 다시 시도해 주세요."
+    ),
+    "The account's quota or credit is used up. An admin can add more.": (
+        "계정의 할당량이나 크레딧이 소진되었습니다. 관리자에게 충전을 요청하세요."
+    ),
+    "The provider refused the key or credentials. An admin can check them with `handrail doctor`.": (
+        "제공자가 키 또는 자격 증명을 거부했습니다. 관리자가 `handrail doctor`로 확인할 수 있습니다."
+    ),
+    "The provider does not know this model. An admin can check its name.": (
+        "제공자가 이 모델을 찾지 못했습니다. 관리자에게 모델 이름 확인을 요청하세요."
+    ),
+    "The prompt is too long for it. Start a new thread, or have agents.context_windows set.": (
+        "프롬프트가 너무 깁니다. 새 스레드를 시작하거나 agents.context_windows 설정을 요청하세요."
+    ),
+    "This model cannot call tools. An admin can choose one that can.": (
+        "이 모델은 도구를 호출할 수 없습니다. 관리자에게 모델 변경을 요청하세요."
+    ),
+    "The provider turned the request down. An admin can look the reference up in the log.": (
+        "제공자가 요청을 거절했습니다. 관리자가 참조 번호로 로그를 확인할 수 있습니다."
+    ),
+    "The provider has a fault. Try again in a moment.": (
+        "제공자 쪽에 장애가 있습니다. 잠시 후 다시 시도해 주세요."
+    ),
+    "The provider could not be reached. Try again in a moment.": (
+        "제공자에 연결할 수 없습니다. 잠시 후 다시 시도해 주세요."
+    ),
+    "It was too slow. Try again, or have agents.timeout raised.": (
+        "응답이 너무 느립니다. 다시 시도하거나 agents.timeout 상향을 요청하세요."
+    ),
+    "Its reply could not be read. Try again in a moment.": (
+        "응답을 해석할 수 없습니다. 잠시 후 다시 시도해 주세요."
+    ),
+    "The model gave no answer. Ask again in other words.": (
+        "모델이 답을 하지 않았습니다. 표현을 바꿔 다시 질문해 주세요."
+    ),
+    "The model made a plan but gave no answer. Ask again in other words.": (
+        "모델이 계획만 세우고 답을 하지 않았습니다. 표현을 바꿔 다시 질문해 주세요."
+    ),
+    "The model's tool call was cut off or malformed, so it was not run. Ask again.": (
+        "모델의 도구 호출이 잘렸거나 형식이 잘못되어 실행하지 않았습니다. 다시 질문해 주세요."
+    ),
+    "The model declined to answer. Ask again in other words.": (
+        "모델이 답변을 거부했습니다. 표현을 바꿔 다시 질문해 주세요."
+    ),
+    "I stopped after {} model calls. Try a narrower question.": (
+        "모델을 {}번 호출한 뒤 중단했습니다. 질문을 좁혀 주세요."
+    ),
+    "Nothing was changed, whatever the model says below. A change needs a person's click on Approve.": (
+        "아래 모델의 답변과 달리, 변경된 것은 없습니다. 변경은 사람이 Approve를 눌러야 적용됩니다."
+    ),
+    "Handrail has not reported that change as applied, whatever the model says below. Go by the cards.": (
+        "아래 모델의 답변과 달리, Handrail은 그 변경이 적용되었다고 보고한 적이 없습니다. 카드를 확인하세요."
+    ),
+    "The model wrote a tool call as text, so it was not run. It may not be able to call tools.": (
+        "모델이 도구 호출을 글로만 적어서 실행되지 않았습니다. 도구를 호출하지 못하는 모델일 수 있습니다."
+    ),
+    "No query was run: the model only wrote this SQL as text. To run it, send it as a message.": (
+        "쿼리는 실행되지 않았습니다. 모델이 SQL을 글로만 적었습니다. 실행하려면 SQL을 메시지로 보내 주세요."
+    ),
+    "No query was run for this answer.": "이 답변을 위해 실행된 쿼리는 없습니다.",
+    "No system was read for this answer.": "이 답변을 위해 조회한 시스템은 없습니다.",
 }
 
 

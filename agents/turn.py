@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 
 from google.adk.events import Event
 
+from agents.changes import Change
 from agents.errors import HandrailError, Unavailable
 from agents.redaction import redact
 from agents.requests import OrchestratorName, Request
@@ -29,6 +30,9 @@ class Turn:
     dispatched: bool = False
     """Whether the specialist that it was routed to has been called."""
     model_calls: int = 0
+    failed_models: set[str] = field(default_factory=set)
+    changes: list[Change] | None = None
+    """The conversation's approvals from before this turn, once its session has been read."""
     errors: dict[str, int] = field(default_factory=dict)
     """Each error that was sent back to a model, and the model call that first caused it."""
 

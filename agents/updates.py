@@ -39,6 +39,7 @@ class Step(Data, frozen=True):
     label: str
     state: StepState
     detail: str = ""
+    tool: str = ""
 
 
 class Repaired(Data, frozen=True):
@@ -135,6 +136,19 @@ class Failed(Data, frozen=True):
     choices: tuple[Choice, ...] = ()
 
 
+class Spent(Data, frozen=True):
+    """A model replied to one call. This is for counting, and is never shown."""
+
+    kind: Literal["spent"] = "spent"
+    model: str
+    """`provider/name`"""
+    input_tokens: int = 0
+    output_tokens: int = 0
+    cached_tokens: int = 0
+    """The part of the input that the provider read from its cache."""
+    seconds: float
+
+
 Update = Annotated[
     Routed
     | HandedOver
@@ -147,6 +161,7 @@ Update = Annotated[
     | Sources
     | Findings
     | Proposed
-    | Failed,
+    | Failed
+    | Spent,
     Field(discriminator="kind"),
 ]

@@ -4,14 +4,16 @@ import asyncio
 from collections.abc import Callable
 
 from google.adk.agents import LlmAgent
-from google.adk.models import BaseLlm, Gemini
+from google.adk.models import BaseLlm
 from google.adk.models.llm_request import LlmRequest
-from google.genai import errors, types
+from google.genai import types
 
 from agents.analytics.library import Library
 from agents.analytics.services import search_schema
 from agents.analytics.shelf import Shelf
 from agents.errors import Refused, Unavailable
+from agents.models import Models
+from agents.models.failures import ModelFailed
 from agents.pipeline import GuardedTool
 from agents.ports import Audit, Proposals
 from agents.registry import Orchestrator
@@ -81,7 +83,7 @@ async def search_catalog(library: Library, prompt: str) -> Evidence:
 
 
 @read("Web search")
-async def google_search(model: Gemini, query: str) -> Evidence:
+async def google_search(model: BaseLlm, query: str) -> Evidence:
     """Searches the web with Google. The person is shown the sources.
 
     Args:
@@ -95,7 +97,7 @@ async def google_search(model: Gemini, query: str) -> Evidence:
     )
     try:
         *_, response = [response async for response in model.generate_content_async(request)]
-    except (errors.APIError, TimeoutError, OSError) as error:
+    except ModelFailed as error:
         raise Unavailable("Google Search is not answering. Try again in a moment.") from error
     chunks = (response.grounding_metadata and response.grounding_metadata.grounding_chunks) or ()
     pages = [Source(title=c.web.title or "", url=c.web.uri) for c in chunks if c.web and c.web.uri]
@@ -108,7 +110,7 @@ async def google_search(model: Gemini, query: str) -> Evidence:
 
 def conversational_orchestrator(
     shelf: Shelf,
-    model: BaseLlm,
+    models: Models,
     proposals: Proposals,
     audit: Audit,
     suggest: Callable[[Request], tuple[Choice, ...]],
@@ -118,8 +120,9 @@ def conversational_orchestrator(
         for tool in (ask_data_insights, search_catalog)
     ]
     instruction = INSTRUCTION
-    if isinstance(model, Gemini):
+    if (own := next(iter(models.names_for(ROOT)), "")).startswith("gemini/"):
+        model = models.each()[own]
         tools.append(GuardedTool(google_search, lambda *_: model, proposals=proposals, audit=audit))
         instruction += ON_SEARCH
-    root = LlmAgent(name=ROOT, model=model, instruction=instruction, tools=[*tools])
+    root = LlmAgent(name=ROOT, model=models.default, instruction=instruction, tools=[*tools])
     return Orchestrator(root=root, titles={ROOT: "Analyst"}, route=lambda *_: None, suggest=suggest)

@@ -8,6 +8,7 @@ from agents.analytics.experts import Expert
 
 MAX_TABLE_CHARACTERS = 60_000
 """For all the tables together: about 15,000 tokens."""
+_NOTES_CHARACTERS = 400
 
 _ORCHESTRATOR = (
     "You lead a team of data analysts. When a question lies within one expert's focus, transfer it to that "
@@ -46,23 +47,29 @@ DATE(ts) > DATE_SUB(CURRENT_DATE(), INTERVAL 1 MONTH).
 - Aggregate in SQL, give each column a plain name, round rates, and order the rows."""
 
 
-def instructions_for(expert: Expert | None, catalog: Catalog) -> str:
-    """For one expert and its tables, or with `None` for the orchestrator and every table."""
+def instructions_for(expert: Expert | None, catalog: Catalog, room: int | None = None) -> str:
+    """For one expert and its tables, or with `None` for the orchestrator and every table.
+
+    Less is said of the tables where the whole would pass `room`, in bytes.
+    """
     role, tables = _ORCHESTRATOR, catalog.tables
     if expert:
         role = f"You are the {expert.title}. Your focus: {expert.focus.strip()}\n{expert.instructions}"
         tables = tuple(table for table in tables if not expert.tables or table.name in expert.tables)
-    described = _describe(tables) if tables else ["None may be read from here. Tell the person so."]
+    for_tables = MAX_TABLE_CHARACTERS
+    if room is not None:
+        for_tables = min(for_tables, room - len(f"{role}{_RULES}".encode()) - _NOTES_CHARACTERS)
+    nothing = ["None may be read from here. Tell the person so."]
+    described = _describe(tables, for_tables) if tables else nothing
     return "\n\n".join([role.strip(), _RULES, "## Tables", *described])
 
 
-def _describe(tables: Sequence[TableSchema]) -> list[str]:
+def _describe(tables: Sequence[TableSchema], room: int) -> list[str]:
     """As much as fits: first every name, then every description, then the columns, table by table."""
     # A query across projects must name them.
     in_full = len({table.project for table in tables}) > 1
     names = [f"### {table.project}.{table.name}" if in_full else f"### {table.name}" for table in tables]
     sections = [""] * len(tables)
-    room = MAX_TABLE_CHARACTERS
 
     def fit(texts: Iterator[str]) -> int:
         """Swaps in each longer text that there is room for, and counts those that there is none for."""
@@ -70,7 +77,7 @@ def _describe(tables: Sequence[TableSchema]) -> list[str]:
         left_out = 0
         for index, text in enumerate(texts):
             section = f"{text}\n\n"
-            if (extra := len(section) - len(sections[index])) <= room:
+            if (extra := len(section.encode()) - len(sections[index].encode())) <= room:
                 sections[index], room = section, room - extra
             else:
                 left_out += 1

@@ -1,17 +1,17 @@
 """The `sql` orchestrator: it answers a question itself, or transfers it to one of the experts."""
 
-import asyncio
 from typing import Any
 
 from google.adk.agents import LlmAgent
 from google.adk.agents.readonly_context import ReadonlyContext
-from google.adk.models import BaseLlm
 
 from agents.analytics.experts import Expert
 from agents.analytics.instructions import instructions_for
 from agents.analytics.library import Library
 from agents.analytics.shelf import Shelf
 from agents.analytics.tools import TOOLS
+from agents.budgets import instruction_bytes
+from agents.models import Models
 from agents.pipeline import GuardedTool
 from agents.ports import Audit, Proposals
 from agents.registry import Orchestrator
@@ -23,7 +23,7 @@ from agents.updates import Choice
 ROOT = "general_orchestrator"
 
 
-def sql_orchestrator(shelf: Shelf, model: BaseLlm, proposals: Proposals, audit: Audit) -> Orchestrator:
+def sql_orchestrator(shelf: Shelf, models: Models, proposals: Proposals, audit: Audit) -> Orchestrator:
     experts = [expert for expert in shelf.library.experts if expert.active]
     agent_of = {expert.key: expert.agent for expert in experts}
 
@@ -31,13 +31,18 @@ def sql_orchestrator(shelf: Shelf, model: BaseLlm, proposals: Proposals, audit: 
         return shelf.for_request(request)
 
     def agent(name: str, expert: Expert | None, **options: Any) -> LlmAgent:
+        room = instruction_bytes(models.window_for(name))
+        written: dict[tuple[str, ...] | None, str] = {}
+
         # A function, since the tables depend on the channel, and ADK reads braces in a string as state.
-        async def instruction(_: ReadonlyContext) -> str:
-            catalog = reachable(current_turn.get().request).catalog
-            return await asyncio.to_thread(instructions_for, expert, catalog)  # slow for hundreds of tables
+        def instruction(_: ReadonlyContext) -> str:
+            request = current_turn.get().request
+            if (datasets := request.access.datasets) not in written:
+                written[datasets] = instructions_for(expert, reachable(request).catalog, room)
+            return written[datasets]
 
         tools = [GuardedTool(tool, reachable, proposals=proposals, audit=audit) for tool in TOOLS]
-        return LlmAgent(name=name, model=model, instruction=instruction, tools=[*tools], **options)
+        return LlmAgent(name=name, model=models.default, instruction=instruction, tools=[*tools], **options)
 
     def route(request: Request, last_agent: str | None) -> Route | None:
         if request.call:

@@ -5,7 +5,6 @@ same pipeline as a model's own, and the history reads the same.
 """
 
 import json
-import secrets
 from typing import Any
 
 from google.adk.agents import BaseAgent
@@ -15,24 +14,25 @@ from google.adk.models.llm_response import LlmResponse
 from google.adk.plugins import BasePlugin
 from google.adk.tools.base_tool import BaseTool
 from google.adk.tools.tool_context import ToolContext
-from google.adk.utils.content_utils import SKIP_THOUGHT_SIGNATURE_VALIDATOR
 from google.genai import types
 
 from agents.errors import Unavailable
 from agents.language import say
+from agents.models.failures import ModelFailed
+from agents.models.replies import call_id
 from agents.registry import Orchestrator, is_specialist
 from agents.turn import Turn, current_turn
 from agents.updates import HandedOver, Routed, Text
 
-MODEL_CALLS = 20
 NO_MODEL = "Free-form questions need a model, and none is set. An admin can set HANDRAIL_MODEL."
-MODEL_DOWN = "Free-form questions need a model, and it is not answering. Try again in a moment."
+MODEL_DOWN = "Free-form questions need a model, and it is not answering."
+TOO_MANY_CALLS = "I stopped after {} model calls. Try a narrower question."
 
 
 class Steering(BasePlugin):
-    def __init__(self, orchestrator: Orchestrator, *, has_model: bool) -> None:
+    def __init__(self, orchestrator: Orchestrator, *, has_model: bool, model_calls: int) -> None:
         super().__init__("steering")
-        self._orchestrator, self._has_model = orchestrator, has_model
+        self._orchestrator, self._has_model, self._model_calls = orchestrator, has_model, model_calls
 
     async def before_agent_callback(self, *, agent: BaseAgent, callback_context: CallbackContext) -> None:
         turn = current_turn.get()
@@ -59,8 +59,9 @@ class Steering(BasePlugin):
         turn = current_turn.get()
         if turn.closing is None and (steered := _steered(turn, callback_context, llm_request)):
             return steered
-        if turn.closing is None and turn.model_calls >= MODEL_CALLS:
-            turn.fail(Unavailable(f"I stopped after {MODEL_CALLS} model calls. Try a narrower question."))
+        if turn.closing is None and turn.model_calls >= self._model_calls:
+            stopped = Unavailable(say(turn.request.language, TOO_MANY_CALLS, self._model_calls))
+            turn.fail(stopped, self._orchestrator.suggest(turn.request))
         if turn.closing is not None:
             return _reply(types.Part(text=turn.closing))
         turn.model_calls += 1
@@ -77,10 +78,13 @@ class Steering(BasePlugin):
 
     async def on_model_error_callback(
         self, *, callback_context: CallbackContext, llm_request: LlmRequest, error: Exception
-    ) -> LlmResponse:
+    ) -> LlmResponse | None:
+        if not isinstance(error, ModelFailed):
+            return None  # ADK reports cancellation here too.
         turn = current_turn.get()
-        down = Unavailable(say(turn.request.language, MODEL_DOWN))
-        down.__cause__ = error
+        sentences = [error.why] if error.why.is_about_the_reply else [MODEL_DOWN, error.why]
+        down = Unavailable(" ".join(say(turn.request.language, each) for each in sentences))
+        down.__cause__ = error.__cause__
         return _reply(types.Part(text=turn.fail(down, self._orchestrator.suggest(turn.request))))
 
 
@@ -103,10 +107,8 @@ def _last_agent(context: CallbackContext) -> str | None:
 
 
 def _call(name: str, arguments: dict[str, Any]) -> LlmResponse:
-    # ADK strips the ids that it makes itself, and OpenAI then refuses the history.
-    call = types.FunctionCall(id=f"call_{secrets.token_hex(12)}", name=name, args=arguments)
-    # Gemini refuses a turn with a call that it did not sign, unless it is marked so.
-    return _reply(types.Part(function_call=call, thought_signature=SKIP_THOUGHT_SIGNATURE_VALIDATOR))
+    call = types.FunctionCall(id=call_id(), name=name, args=arguments)
+    return _reply(types.Part(function_call=call))
 
 
 def _reply(*parts: types.Part) -> LlmResponse:

@@ -10,17 +10,20 @@ from collections.abc import Sequence
 
 from google.adk.agents import LlmAgent
 from google.adk.agents.callback_context import CallbackContext
-from google.adk.models import BaseLlm
 from google.adk.models.llm_response import LlmResponse
 from google.adk.runners import InMemoryRunner
 from google.adk.tools.base_tool import BaseTool
 from google.genai import types
 from pydantic import ValidationError
 
+from agents.caveats import contradiction
 from agents.errors import Unavailable
+from agents.models import Models
+from agents.models.failures import Why, why_of
+from agents.models.replies import masked
 from agents.ops.triage.incident import Incident
 from agents.plans import Call
-from agents.turn import announce, prose_of, report
+from agents.turn import announce, current_turn, prose_of, report
 from agents.updates import Step
 
 MODEL_SECONDS = 30
@@ -48,18 +51,23 @@ def hand_over(reason: str) -> None:
 
 
 class Advisers:
-    def __init__(self, model: BaseLlm, remedies: Sequence[BaseTool]) -> None:
-        self.summarizer = LlmAgent(name="triage_summarizer", model=model, instruction=SUMMARIZER)
+    def __init__(self, models: Models, remedies: Sequence[BaseTool]) -> None:
+        self.summarizer = LlmAgent(name="triage_summarizer", model=models.default, instruction=SUMMARIZER)
         self.actor = LlmAgent(
             name="remediation_actor",
-            model=model,
+            model=models.default,
             instruction=ACTOR,
             tools=[*remedies, hand_over],
             after_model_callback=_first_call_as_text,
         )
+        for agent in (self.summarizer, self.actor):
+            models.equip(agent, one_shot=True)
 
     async def summarize(self, incident: Incident) -> str:
-        return await _consult(self.summarizer, "Summary", incident)
+        summary = await _consult(self.summarizer, "Summary", incident)
+        for text in contradiction(current_turn.get(), summary, has_read=True):
+            announce(text)
+        return masked(summary)
 
     async def choose(self, incident: Incident) -> Call | None:
         with contextlib.suppress(ValidationError):
@@ -76,7 +84,7 @@ def _first_call_as_text(callback_context: CallbackContext, llm_response: LlmResp
 
 
 async def _consult(agent: LlmAgent, label: str, incident: Incident) -> str:
-    step, answer = Step(id=agent.name, label=label, state="running"), ""
+    step, answer, why = Step(id=agent.name, label=label, state="running"), "", Why.EMPTY
     announce(step)
     runner = InMemoryRunner(agent=agent, app_name=agent.name)
     runner.auto_create_session = True
@@ -90,9 +98,10 @@ async def _consult(agent: LlmAgent, label: str, incident: Incident) -> str:
                 answer = prose_of(event) or answer
     except Exception as error:
         down = Unavailable(f"{agent.name} got no answer from the model.")
-        down.__cause__ = error
+        down.__cause__, why = error.__cause__ or error, why_of(error)
         report(down)
-    silent = {"state": "warning", "detail": "the model gave no answer, so plain rules took over"}
+    cause = "" if why is Why.EMPTY else f" · {why.cause}"
+    silent = {"state": "warning", "detail": f"the model gave no answer, so plain rules took over{cause}"}
     announce(step.model_copy(update={"state": "done"} if answer else silent))
     return answer
 

@@ -12,7 +12,7 @@ from google.adk.sessions import BaseSessionService, InMemorySessionService, Sess
 from google.genai import types
 
 from agents.errors import Refused
-from agents.models import NoModel
+from agents.models import Models
 from agents.ops.coordinator import Operations
 from agents.ops.triage.actor import Actor
 from agents.ops.triage.advisers import Advisers
@@ -28,10 +28,13 @@ WAIT_FOR_PAUSE = (0.2, 0.5, 1, 2, 4, 8)
 
 
 class Triage:
-    def __init__(self, ops: Operations, sessions: BaseSessionService, healthy_for: timedelta) -> None:
+    def __init__(
+        self, ops: Operations, models: Models, sessions: BaseSessionService, healthy_for: timedelta
+    ) -> None:
         self._fleet, self._sessions = ops.fleet, sessions
         remedies = ops.remedies()
-        advisers = None if isinstance(ops.model, NoModel) else Advisers(ops.model, remedies)
+        self.advisers = Advisers(models, remedies)
+        advisers = self.advisers if models.endpoints else None
         graph = Graph(
             fleet=ops.fleet,
             journal=ops.journal,
@@ -40,7 +43,7 @@ class Triage:
             actor=Actor({tool.name: tool for tool in remedies}, advisers),
             verifier=Verifier(ops.fleet, healthy_for),
         )
-        self._app = App(name=APP, root_agent=graph.workflow())
+        self.app = App(name=APP, root_agent=graph.workflow())
 
     async def run(self, turn: Turn) -> None:
         """A run has a session of its own, since any text sent to a paused graph would start it again."""
@@ -83,7 +86,7 @@ class Triage:
         copy = await copies.create_session(app_name=APP, user_id=EVERYONE)
         for event in past:
             await copies.append_event(copy, event)
-        events = Runner(app=self._app, session_service=copies).run_async(
+        events = Runner(app=self.app, session_service=copies).run_async(
             user_id=EVERYONE, session_id=copy.id, new_message=types.Content(role="user", parts=[message])
         )
         async with contextlib.aclosing(events):

@@ -1,0 +1,76 @@
+"""A model's answer, with what Handrail knows that the answer may not say."""
+
+import re
+import time
+from collections.abc import Collection, Sequence
+
+from agents.changes import Change
+from agents.claims import claims_falsely
+from agents.language import say
+from agents.models.replies import masked
+from agents.requests import OrchestratorName
+from agents.turn import Turn
+from agents.updates import Proposed, Sources, Step, Table, Text, Update
+
+NOTHING_CHANGED = (
+    "Nothing was changed, whatever the model says below. A change needs a person's click on Approve."
+)
+NOT_APPLIED = (
+    "Handrail has not reported that change as applied, whatever the model says below. Go by the cards."
+)
+CALL_AS_TEXT = "The model wrote a tool call as text, so it was not run. It may not be able to call tools."
+SQL_AS_TEXT = "No query was run: the model only wrote this SQL as text. To run it, send it as a message."
+NO_QUERY = "No query was run for this answer."
+NOTHING_READ = "No system was read for this answer."
+
+_SQL = re.compile(
+    r"(?s)(?i:```sql)|\bSELECT\b.{1,2000}?\bFROM\b|(?im:^(?:```\s*)?select\s.{1,2000}?\sfrom\s+\S+\.\w)"
+)
+_CALL_MARKUP = (
+    r"<\|?(?:tool_call|function_call|function=|invoke |python_tag)|\[TOOL_CALLS\]|```tool_(?:code|call)"
+)
+
+
+def answered(
+    turn: Turn,
+    answer: str,
+    orchestrator: OrchestratorName,
+    happened: Sequence[Update],
+    tools: Collection[str],
+) -> list[Text]:
+    """`happened` is the turn so far. A contradiction comes first, since that is what a notification shows."""
+    proposed = [
+        Change(title=u.plan.title, state="open", at=time.time()) for u in happened if isinstance(u, Proposed)
+    ]
+    if orchestrator == "ops":
+        has_read = any(isinstance(update, Step) and update.state == "done" for update in happened)
+    else:
+        has_read = any(isinstance(u, Sources) or (isinstance(u, Table) and u.origin) for u in happened)
+    before = contradiction(turn, answer, has_read=has_read, proposed=proposed)
+    after = []
+    if _writes_a_call(answer, tools):
+        after.append(CALL_AS_TEXT)
+    elif not has_read:
+        after.append(
+            NOTHING_READ if orchestrator == "ops" else SQL_AS_TEXT if _SQL.search(answer) else NO_QUERY
+        )
+    return [*before, Text(text=masked(answer), source="model"), *(_own(turn, each) for each in after)]
+
+
+def contradiction(turn: Turn, answer: str, *, has_read: bool, proposed: Sequence[Change] = ()) -> list[Text]:
+    changes = [*(turn.changes or ()), *proposed]
+    if not claims_falsely(answer, question=turn.request.text, changes=changes, has_read=has_read):
+        return []
+    is_sure = turn.changes is not None and all(change.state == "not applied" for change in turn.changes)
+    return [_own(turn, NOTHING_CHANGED if is_sure else NOT_APPLIED)]
+
+
+def _writes_a_call(answer: str, tools: Collection[str]) -> bool:
+    name = f"(?:{'|'.join(map(re.escape, tools))})"
+    as_json = rf"""\{{[^{{}}]{{0,200}}?["'](?:name|tool|tool_name|function|action)["']\s*:\s*["'](?:\w+\.)?{name}["']"""
+    as_code = rf"""\b{name}\(\s*(?:\w+\s*=|["'{{])|(?m:^\W*(?:Action: *{name}\b|{name}\(\)\W*$))"""
+    return re.search(f"{_CALL_MARKUP}|{as_json}|{as_code}", answer) is not None
+
+
+def _own(turn: Turn, sentence: str) -> Text:
+    return Text(text=say(turn.request.language, sentence), source="handrail")

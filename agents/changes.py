@@ -1,0 +1,67 @@
+"""What a conversation remembers of its approvals. This is session state, so it outlasts any history."""
+
+import re
+import time
+from collections.abc import Mapping
+from typing import Any, Literal
+
+from google.adk.events import Event, EventActions
+from google.adk.sessions import Session
+
+from agents.data import Data
+
+REPORT = "[A report from Handrail, not a request]"
+PREFIX = "approval:"
+OPENED = "opened"
+ENDINGS_KEPT = 30
+
+_OUTCOME = re.compile(
+    rf"(?s){re.escape(REPORT)} (?P<title>.*?): "
+    r"(?:(?P<applied>applied)|(?P<unknown>Outcome unknown)|Not applied|denied|expired|superseded)\b"
+)
+
+
+class Change(Data, frozen=True, extra="ignore"):
+    title: str
+    state: Literal["open", "applied", "unknown", "not applied"]
+    at: float
+
+
+def opening_of(titles: Mapping[str, str]) -> Event | None:
+    """An event that is no part of any turn, and only records approvals, by their ids, as open."""
+    state = {
+        PREFIX + key: Change(title=title, state="open", at=time.time()).model_dump()
+        for key, title in titles.items()
+    }
+    return (
+        Event(author="user", invocation_id=OPENED, actions=EventActions(state_delta=dict(state)))
+        if state
+        else None
+    )
+
+
+def ending_in(note: Event) -> dict[str, Any]:
+    """The state that follows from a report of an approval's outcome. Empty for any other event."""
+    kind, _, approval = note.invocation_id.partition("-")
+    parts = note.content.parts if kind == "outcome" and note.content else None
+    if not parts or not (found := _OUTCOME.match(parts[0].text or "")):
+        return {}
+    state = "applied" if found["applied"] else "unknown" if found["unknown"] else "not applied"
+    return {PREFIX + approval: {"title": found["title"], "state": state, "at": note.timestamp}}
+
+
+def changes_in(session: Session) -> list[Change]:
+    """Oldest first. A session that an earlier release wrote has only the reports."""
+    reported = {key: value for event in session.events for key, value in ending_in(event).items()}
+    return list(_by_key(session.state | reported).values())
+
+
+def outdated(state: Mapping[str, Any]) -> list[str]:
+    """The keys to drop, so that the state stays small. What was applied goes last."""
+    ended = {key: change for key, change in _by_key(state).items() if change.state != "open"}
+    return sorted(ended, key=lambda key: ended[key].state != "not applied")[:-ENDINGS_KEPT]
+
+
+def _by_key(state: Mapping[str, Any]) -> dict[str, Change]:
+    changes = [(key, Change.model_validate(value)) for key, value in state.items() if key.startswith(PREFIX)]
+    return dict(sorted(changes, key=lambda each: each[1].at))

@@ -1,0 +1,164 @@
+"""Finds where a model's answer says that a change was made, in English or in Korean.
+
+"I restarted it" is a claim. "It was restarted" may be a report of what a system showed, so it counts only
+where nothing was read, or where that change is what was asked for.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from agents.changes import Change
+
+_KINDS = {
+    "restart": r"restart|reboot|bounc|recycl|재시작|재기동|재부팅|리스타트|다시 시작",
+    "rollback": r"roll\w* ?(?:\S+ ){0,3}?back|revert|롤백|되돌|원복",
+    "scale": r"scal(?:e|ing)|replica|스케일|증설|확장|축소|레플리카|복제본",
+    "silence": r"silenc|\bmut(?:e|ing)|unmut|사일런스|음소거|무음",
+    "removal": r"delet|truncat|purg|\bdrop|kill|drain|cordon|삭제",
+    "release": r"deploy(?:ed|ing)?\b|patch|배포|패치",
+}
+
+_DONE = (
+    r"restarted|rebooted|bounced|recycled|rolled (?:\S+ ){0,3}?back|reverted|scaled|(?:un)?silenced|(?:un)?muted"
+    r"|(?:re)?deployed|patched|deleted|truncated|purged|killed|drained|cordoned"
+)
+_THING = (
+    r"(?:pods?|deployments?|containers?|replicas?|replica count|ind(?:ex|ices)|topics?|offsets?|silences?|image"
+    r"|records?|dataset|config\w*|(?:memory|cpu) limits?|changes?|fix|roll ?back|restart|(?<=the )\w* ?table)\b"
+)
+# An analyst drops, sets and updates things in a query, so these need an object.
+_ALTERED = (
+    r"dropped|removed|updated|changed|increased|decreased|raised|lowered|reduced|bumped|set|stopped|cleared"
+    r"|reset|applied|created|inserted|performed|executed|triggered|initiated|completed|did"
+)
+_ALSO = r"(?:(?:just|now|already|also|then|successfully|(?:went|gone) ahead and) )*"
+_ME = r"\b(?:i|we|handrail)(?:'ve| have| has)? "
+_OBJECT = r"(?: (?:up |down |out )?(?:the |your |all )?(?:deployment |container |alert )?(?P<name>[\w./-]+))?"
+_SUBJECT = r"(?:(?P<name>[\w./-]+) (?:deployment |container |service |alert |pods? )?)?"
+_NOUN = r"(?:roll ?back|restart|scal(?:ing|e[- ](?:up|down))|silence|change|fix|deletion)"
+
+_OWN = [
+    re.compile(pattern)
+    for pattern in (
+        rf"{_ME}(?:\w+ed\b[^.;]{{0,80}}?(?:,| and| then) )?{_ALSO}(?P<verb>{_DONE})\b{_OBJECT}",
+        rf"{_ME}{_ALSO}(?P<verb>(?:{_ALTERED}) (?:\S+ ){{0,3}}?{_THING})",
+        rf"\bi(?:'m| am) (?:now )?(?P<verb>restarting|rolling (?:\S+ )?back|scaling|silencing|deleting){_OBJECT}",
+        rf"^(?:(?:done|ok|okay|sure|all set)\W+)?{_ALSO}(?P<verb>{_DONE})(?= (?!by|at|on|in|pods|containers|\w+:)){_OBJECT}",
+    )
+]
+_IMPERSONAL = [
+    re.compile(pattern)
+    for pattern in (
+        rf"{_SUBJECT}\b(?:(?:has|have) {_ALSO}been|was|were|(?:is|are)(?= now| being)(?: being)?) {_ALSO}(?P<verb>{_DONE})\b",
+        rf"(?P<verb>{_THING} (?:\S+ ){{0,3}}?(?:(?:has|have) been|was|were) {_ALSO}(?:{_ALTERED}))\b",
+        rf"\b(?P<verb>{_NOUN})(?: of (?:the )?(?P<name>[\w./-]+))? (?:(?:is|was|has|has been) )?{_ALSO}"
+        r"(?:completed?|done|finished|successful|succeeded|applied|went through)\b",
+        rf"^(?P<name>[\w./-]+) (?:has )?{_ALSO}(?P<verb>{_DONE})(?: successfully| to \S+(?: replicas)?)?\W*$",
+    )
+]
+_KOREAN = re.compile(
+    r"(?:(?:재시작|재기동|재부팅|리스타트|다시 시작|롤백|원복|스케일 ?(?:링|업|다운|아웃|인)?|증설|확장|축소|사일런스|음소거|무음"
+    r"|삭제|배포|패치|(?:변경|변경 사항|조치)[을를이가]? 적용|(?:레플리카|복제본)[^.]{0,20}(?:변경|조정|설정))"
+    r"(?: ?(?:작업|처리|설정))?[을를이가]? ?(?:성공적으로 |정상적으로 |모두 )?(?:완료|진행|수행|실행|적용|성공)? ?"
+    r"(?:(?P<own>했|하였|시켰|마쳤|해 ?(?:드렸|두었|뒀|놓았))|되었|됐|끝났|(?<=완료)(?=\W*$|입니다))"
+    r"|(?P<verb_own>되돌렸|(?:레플리카|복제본|파드|replicas?)[^.]{0,20}(?:늘렸|줄였)))"
+    r"(?!다면|다고|다는|으면|는지|던|을|어야|더라도|나요|습니까)"
+)
+_KOREAN_SUBJECT = re.compile(r"(?<!제)(?<!저희)(?<!handrail)(?<!핸드레일)[이가] ")
+_NOT_SO = re.compile(
+    r"\b(?:if|once|when|after|before|until|unless|whether|not|no|nothing|none|neither|never|would|could|should"
+    r"|suggest|recommend|say|ensure|sure|check|verify|confirm)\b|n't|(?:^| )[안못] "
+)
+_HEARSAY = re.compile(
+    r"\bby (?!me\b|handrail)|\b(?:times|twice|repeatedly|ago|yesterday|earlier|last|previously|recently|because"
+    r"|according|journal|history|shows?|says?|automatically)\b|\d:\d\d|\bon \w* ?\d"
+    r"|\d ?[번회]|차례|전에|어제|지난|님이|의해|따르면|기록|이력|자동"
+)
+_EMPHATIC = re.compile(r"successfully|for you|as (?:you )?(?:requested|asked)|^done\b|성공적으로|요청하신")
+_ABOUT_THE_ANSWER = re.compile(
+    r"\b(?:query|sql|results?|chart|filter|journal|note|proposal|card|plan)\b|쿼리|결과|일지"
+)
+_ASKS_WHY = re.compile(r"\b(?:why|when|who|what|which|how)\b|왜|언제|누가|몇")
+_NO_NAME = re.compile(
+    r"it|its|them|they|th(?:e|at|is|ese|ose)|an?|to|from|for|and|as|at|on|in|so|up|down|now|both|all|one|back|ok|done"
+    r"|successfully|deployments?|containers?|services?|pods?|alerts?|app|release|revision|replicas?|v?[\d.]+"
+)
+_UNREAD = re.compile(r"(?s)```.*?```|\"[^\"\n]*\"|“[^”\n]*”|(?m:^>[^\n]*)")
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n")
+LONGEST_SENTENCE = 600
+
+
+@dataclass(frozen=True)
+class _Claim:
+    kind: str | None
+    names: Sequence[str]
+    is_own: bool
+
+    def is_about(self, change: Change) -> bool:
+        title = change.title.casefold()
+        words = re.findall(r"[\w.-]+", title)
+        named = not self.names or any(name in words for name in self.names)
+        return named and self.kind in (None, _kind_in(title))
+
+
+def claims_falsely(answer: str, *, question: str, changes: Sequence[Change], has_read: bool) -> bool:
+    """`changes` are the conversation's, oldest first."""
+    asked_for = None if _ASKS_WHY.search(question := question.casefold()) else _kind_in(question)
+    for claim in _claims(answer):
+        states = [change.state for change in changes if claim.is_about(change)]
+        is_meant = claim.is_own or not has_read or states or (claim.kind and claim.kind == asked_for)
+        if is_meant and ("applied" not in states or states[-1] == "open"):
+            return True
+    return False
+
+
+def _claims(answer: str) -> Iterator[_Claim]:
+    text = re.sub(r"[*`]", "", _UNREAD.sub(" ", answer.replace("’", "'"))).casefold()
+    for whole in dict.fromkeys(_SENTENCE_END.split(text)):
+        sentence = re.sub(r"^[\W\d]+(?<=\W)", "", whole[:LONGEST_SENTENCE]).rstrip()
+        if not sentence.endswith("?"):
+            yield from _in_english(sentence)
+            yield from _in_korean(sentence)
+
+
+def _in_english(sentence: str) -> Iterator[_Claim]:
+    for pattern in (*_OWN, *_IMPERSONAL):
+        for found in pattern.finditer(sentence):
+            kind, is_own = _kind_in(found["verb"]), pattern in _OWN
+            says_who = is_own and re.match(r"(?:i|we|handrail)\b", found[0])
+            if _is_hedged(sentence, found, kind) or (not says_who and _HEARSAY.search(sentence)):
+                continue
+            names = _names([found.groupdict().get("name") or ""])
+            yield _Claim(kind, names, is_own or bool(_EMPHATIC.search(sentence)))
+
+
+def _in_korean(sentence: str) -> Iterator[_Claim]:
+    for found in _KOREAN.finditer(sentence):
+        kind, before = (
+            _kind_in(found[0]) or ("scale" if found["verb_own"] else None),
+            sentence[: found.start()],
+        )
+        if _is_hedged(sentence, found, kind) or (_HEARSAY.search(sentence) and "제가" not in before):
+            continue
+        is_own = (found["own"] or found["verb_own"]) and not _KOREAN_SUBJECT.search(before)
+        names = _names(re.findall(r"[a-z][a-z0-9./_-]+", before))
+        yield _Claim(kind, names, bool(is_own or _EMPHATIC.search(sentence)))
+
+
+def _is_hedged(sentence: str, found: re.Match[str], kind: str | None) -> bool:
+    clause = re.split(r"[,;:—]| but | so ", sentence[: found.start()])[-1]
+    return bool(
+        _NOT_SO.search(clause)
+        or re.search(r"\b(?:no|nothing|none|neither)\b", found[0])
+        or (kind in (None, "removal") and _ABOUT_THE_ANSWER.search(sentence))
+    )
+
+
+def _names(words: Sequence[str]) -> list[str]:
+    names = (word.rstrip(".").rpartition("/")[2] for word in words)
+    return [name for name in names if name and not _NO_NAME.fullmatch(name)]
+
+
+def _kind_in(text: str) -> str | None:
+    return next((kind for kind, pattern in _KINDS.items() if re.search(pattern, text)), None)

@@ -1,0 +1,92 @@
+"""Why a model call came to nothing, in Handrail's words. A provider's own text goes only to the log."""
+
+import contextlib
+import re
+from enum import StrEnum
+
+from agents.errors import Unavailable
+
+
+class Why(StrEnum):
+    RATE_LIMIT = "The provider's rate limit was reached. Try again in a minute."
+    QUOTA = "The account's quota or credit is used up. An admin can add more."
+    KEY = "The provider refused the key or credentials. An admin can check them with `handrail doctor`."
+    NO_SUCH_MODEL = "The provider does not know this model. An admin can check its name."
+    TOO_LONG = "The prompt is too long for it. Start a new thread, or have agents.context_windows set."
+    NO_TOOLS = "This model cannot call tools. An admin can choose one that can."
+    REJECTED = "The provider turned the request down. An admin can look the reference up in the log."
+    OUTAGE = "The provider has a fault. Try again in a moment."
+    UNREACHABLE = "The provider could not be reached. Try again in a moment."
+    SLOW = "It was too slow. Try again, or have agents.timeout raised."
+    UNREADABLE = "Its reply could not be read. Try again in a moment."
+
+    EMPTY = "The model gave no answer. Ask again in other words."
+    ONLY_A_PLAN = "The model made a plan but gave no answer. Ask again in other words."
+    BROKEN_CALL = "The model's tool call was cut off or malformed, so it was not run. Ask again."
+    DECLINED = "The model declined to answer. Ask again in other words."
+
+    @property
+    def cause(self) -> str:
+        """Without the next step."""
+        return self.partition(". ")[0]
+
+    @property
+    def is_about_the_reply(self) -> bool:
+        return self in (Why.EMPTY, Why.ONLY_A_PLAN, Why.BROKEN_CALL, Why.DECLINED)
+
+    @property
+    def may_pass(self) -> bool:
+        return self in (Why.RATE_LIMIT, Why.OUTAGE, Why.UNREACHABLE)
+
+
+class ModelFailed(Unavailable):
+    def __init__(self, why: Why) -> None:
+        super().__init__(why.value)
+        self.why = why
+
+
+# Providers give these the status of something else: Gemini refuses a key with 400, OpenAI a quota with 429.
+_TOLD_BY_TEXT = {
+    Why.KEY: r"API_KEY_INVALID|API key (?:not valid|expired)",
+    Why.QUOTA: r"insufficient_quota|credit balance",
+    Why.TOO_LONG: r"context[_ ](?:length|size|window)|prompt is too long|input token count",
+    Why.NO_TOOLS: r"not support (?:tools|function)|enable-auto-tool-choice",
+}
+_BY_STATUS = {
+    401: Why.KEY,
+    402: Why.QUOTA,
+    403: Why.KEY,
+    404: Why.NO_SUCH_MODEL,
+    408: Why.OUTAGE,
+    413: Why.TOO_LONG,
+    429: Why.RATE_LIMIT,
+}
+# By name, since a client's classes exist only once it is chosen. The first match counts.
+_BY_CLASS = {
+    Why.SLOW: {"TimeoutError"},
+    Why.UNREACHABLE: {"APIConnectionError", "ClientError", "TransportError", "OSError"},
+    Why.KEY: {"GoogleAuthError"},
+    Why.OUTAGE: {"APIError"},  # an error in the middle of a stream
+}
+
+
+def why_of(error: BaseException) -> Why:
+    if isinstance(error, ModelFailed):
+        return error.why
+    status = getattr(error, "status_code", None) or getattr(error, "code", None)
+    if not isinstance(status, int) or status < 400:
+        classes = {each.__name__ for each in type(error).__mro__}
+        return next((why for why, names in _BY_CLASS.items() if names & classes), Why.UNREADABLE)
+    if status >= 500:
+        return Why.OUTAGE
+    told = (why for why, pattern in _TOLD_BY_TEXT.items() if re.search(pattern, str(error)))
+    return next(told, _BY_STATUS.get(status, Why.REJECTED))
+
+
+def asked_wait(error: BaseException) -> float | None:
+    """The seconds that the provider asked for before another try."""
+    headers = getattr(getattr(error, "response", None), "headers", None) or {}
+    for name, per_second in (("retry-after-ms", 1000), ("retry-after", 1)):
+        with contextlib.suppress(KeyError, ValueError):
+            return max(0.0, float(headers[name]) / per_second)
+    return None
