@@ -1,15 +1,12 @@
 """A wrong setting stops start-up with its key and the fix."""
 
 from datetime import timedelta
-from pathlib import Path
 
 import pytest
-import yaml
 
 from agents.errors import SettingsError
 from bot.settings.environment import port, redis_url, slack_credentials
 from bot.settings.file import load_settings
-from bot.slack.manifest import manifest
 from tests.team import DATA
 
 CLEAN = "roles:\n  operator: [U01, S02]  # 당직\napprovals:\n  expires_after: 2h\n"
@@ -57,6 +54,15 @@ def load(tmp_path):
         ("default_access: {systems: [prod]}", "default_access.systems: there is no prod"),
         ("roles: {}\nroles: {}", "line 2: roles is given twice"),
         ("roles:\n\toperator: []", "line 2: .* Indent with spaces"),
+        ("experts:\n- key: a\n- key: b\n  focs: c", "line 4: experts.focs: unknown key. Did you mean focus"),
+        ("roles:\n  admin:\n  - U1\n  - 42", "line 4: roles.admin: 42 is not a Slack id"),
+        ("channels:\n  C1:\n    orchestrator: SQL", "line 3: .* Did you mean sql"),
+        ("systems:\n  kubernetes:\n    timout: 5s", "line 3: .* Did you mean timeout"),
+        ("systems:\n  kubernetes:\n    knd: kubernetes", "line 3: .* Did you mean kind"),
+        ("systems:\n  prod:\n    knd: kubernetes", "line 3: .* Did you mean kind"),
+        ("systems:\n  prometheus:\n    ulr: http://a", "line 3: .* Did you mean url"),
+        ("commands: {sql: /data}", "line 1: commands: /data is another command's name"),
+        ("commands: {sql: /HR sql}", "commands.sql: write up to 31 lower-case"),
         ("- roles", "write keys and values"),
         ("# 당직".encode("euc-kr"), "Save it as UTF-8"),
     ],
@@ -112,7 +118,3 @@ def test_a_wrong_variable(read, variables, key):
 async def test_what_only_start_up_can_check(team, variables, settings, complaint):
     with pytest.raises(SettingsError, match=complaint):
         await team.start(variables, **settings)
-
-
-def test_the_manifest_file_is_the_one_that_tests_run_under():
-    assert yaml.safe_load((Path(__file__).parent.parent / "manifest.yml").read_text()) == manifest()

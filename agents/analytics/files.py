@@ -7,6 +7,7 @@ from pathlib import Path
 import yaml
 from pydantic import ValidationError
 
+from agents.documents.text import read_text
 from agents.errors import HandrailError, SettingsError
 
 
@@ -14,17 +15,15 @@ from agents.errors import HandrailError, SettingsError
 def reading(path: Path) -> Iterator[str]:
     """Gives the file's text. Whatever is found wrong with it ends as a `SettingsError` that names it."""
     try:
-        yield path.read_text(encoding="utf-8-sig")
+        yield read_text(path)
     except OSError as error:
         raise SettingsError(f"{path}: {error.strerror}.") from error
-    except UnicodeError as error:
-        raise SettingsError(f"{path}: it is not UTF-8 text. Save it as UTF-8.") from error
     except yaml.YAMLError as error:
         raise SettingsError(f"{path}: {_yaml_problem(error)}") from error
     except ValidationError as error:
         raise SettingsError(f"{path}: {_field_problems(error)}") from error
     except (HandrailError, ValueError) as error:
-        raise SettingsError(f"{path}: {error}") from error
+        raise SettingsError("\n".join(f"{path}: {line}" for line in str(error).splitlines())) from error
 
 
 def _yaml_problem(error: yaml.YAMLError) -> str:

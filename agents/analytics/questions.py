@@ -3,7 +3,6 @@
 import re
 from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
-from itertools import takewhile
 from pathlib import Path
 
 import yaml
@@ -13,10 +12,13 @@ from agents.analytics import phrases
 from agents.analytics.catalog import Catalog
 from agents.analytics.files import reading
 from agents.analytics.parameters import Parameter
+from agents.analytics.question_files import retyped, split
 from agents.analytics.sql.guard import check
 from agents.charts import ChartSpec
 from agents.data import Data
-from agents.errors import SettingsError, did_you_mean
+from agents.documents.document import Document
+from agents.documents.problems import nearest
+from agents.errors import SettingsError
 from agents.language import Language
 from agents.updates import Choice
 
@@ -90,21 +92,33 @@ def load_questions(
     # A name that starts with a dot is an editor's or macOS's own file.
     for path in sorted(folder.glob("[!.]*.[sS][qQ][lL]")):
         with reading(path) as text:
-            question = parse_question(path.stem, text, catalog, questions)
-            if question.expert and question.expert not in experts:
-                raise SettingsError(f"no expert {question.expert}. {did_you_mean(question.expert, experts)}")
-        questions.append(question)
+            questions.append(_from_file(path.stem, retyped(text), catalog, experts, questions))
     return tuple(questions)
 
 
+def _from_file(
+    name: str, text: str, catalog: Catalog, experts: Collection[str], others: Sequence[SavedQuestion]
+) -> SavedQuestion:
+    fields, sql = split(text, _Header.model_fields)
+    document = Document(fields)
+    if not isinstance(document.value(), dict):
+        raise SettingsError("line 1: it must start with a `-- title:` line.")
+    header = document.read(_Header)
+    if header.expert and header.expert not in experts:
+        raise document.error(("expert",), f"there is no {header.expert}. {nearest(header.expert, experts)}")
+    return _question(name, header, text, sql, catalog, others)
+
+
 def parse_question(name: str, text: str, catalog: Catalog, others: Sequence[SavedQuestion]) -> SavedQuestion:
-    lines = text.split("\n")
-    start = len(list(takewhile(lambda line: not line.strip(), lines)))
-    comments = list(takewhile(lambda line: line.startswith("--"), lines[start:]))
-    fields = yaml.safe_load("\n" * start + "\n".join(line[2:] for line in comments))
-    if not isinstance(fields, dict):
-        raise SettingsError("it must start with a `-- title:` line.")
-    header = _Header.model_validate(fields)
+    """For what `question_text` wrote, where a curly quote or an odd space is part of a value."""
+    fields, _, sql = text.partition("\n\n")
+    header = _Header.model_validate(yaml.safe_load(re.sub("(?m)^--", "", fields)))
+    return _question(name, header, text, sql.strip(), catalog, others)
+
+
+def _question(
+    name: str, header: _Header, text: str, sql: str, catalog: Catalog, others: Sequence[SavedQuestion]
+) -> SavedQuestion:
     # The header is checked along with the query so that a position in an error is the file's own.
     query = check(text, catalog)
     if query.repairs:
@@ -115,7 +129,6 @@ def parse_question(name: str, text: str, catalog: Catalog, others: Sequence[Save
         )
     if unused := sorted(header.parameters.keys() - query.parameters):
         raise SettingsError(f"the query does not use the parameter {unused[0]}. Remove it.")
-    sql = "\n".join(lines[start + len(comments) :]).strip()
     tables = frozenset(table.name for table in query.tables)
     question = SavedQuestion(**dict(header), name=name, sql=sql, tables=tables)
     _check_phrases(question)

@@ -8,8 +8,9 @@ import io
 import os
 import sys
 
-from agents.errors import HandrailError
+from agents.errors import HandrailError, SettingsError
 from bot.cli.logs import set_up_logging
+from bot.settings.variables import from_files
 
 AUDIT_FILTERS = {
     "since": "a date, an ISO time, or an age such as 2h or 7d",
@@ -54,18 +55,28 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _explained(error: HandrailError) -> str:
+    if not isinstance(error, SettingsError):
+        return str(error)
+    from bot.settings.file import located  # late, as it loads every kind of system
+
+    return located(error, os.environ)
+
+
 def main() -> None:
     arguments = _parser().parse_args()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # whatever the locale, since rows hold any script
     gc.set_threshold(50_000)  # at 700, collecting takes half the time of a start, or of a big listing
-    set_up_logging(verbose=arguments.command == "serve")
     try:
+        if arguments.command != "demo":
+            os.environ.update(from_files(os.environ))  # before the log, which masks the secrets found there
+        set_up_logging(verbose=arguments.command == "serve")
         # Each command is a module, imported only when chosen: ADK alone takes seconds to load.
         command = importlib.import_module(f"{__name__}.{arguments.command}")
         sys.exit(asyncio.run(command.run(arguments, os.environ)))
     except HandrailError as error:
-        print(f"handrail: {error}", file=sys.stderr)
+        print(f"handrail: {_explained(error)}", file=sys.stderr)
         sys.exit(2)
     except KeyboardInterrupt:
         sys.exit(130)

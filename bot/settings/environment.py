@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from agents.errors import SettingsError
 
@@ -15,6 +16,10 @@ class SlackCredentials:
     api_url: str
 
 
+def settings_path(environment: Mapping[str, str]) -> Path:
+    return Path(environment.get("HANDRAIL_CONFIG") or "handrail.yml")
+
+
 def slack_credentials(environment: Mapping[str, str]) -> SlackCredentials:
     bot_token, app_token, signing_secret, api_url = (
         environment.get(f"SLACK_{name}", "").strip()
@@ -23,7 +28,7 @@ def slack_credentials(environment: Mapping[str, str]) -> SlackCredentials:
     if not bot_token or bot_token.startswith("xapp-"):
         raise SettingsError(
             "SLACK_BOT_TOKEN: set it to the Bot User OAuth Token (xoxb-…) under OAuth & Permissions in your "
-            "Slack app. To try Handrail without Slack, run `handrail demo`."
+            "Slack app. `handrail init` writes a .env for it, and `handrail demo` needs no Slack."
         )
     if app_token and not app_token.startswith("xapp-"):
         raise SettingsError("SLACK_APP_TOKEN: set it to an App-Level Token (xapp-…) with connections:write.")

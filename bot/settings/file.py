@@ -1,27 +1,22 @@
-"""Reads `handrail.yml`. Each error gives the key and the fix."""
+"""Reads `handrail.yml`. Each error gives the line, the key and the fix."""
 
-from collections.abc import Collection, Mapping
+import re
+from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
-from typing import Any, TypedDict, TypeVar, get_args, get_origin
+from typing import Any, TypedDict
 
-import yaml
-from pydantic import ValidationError
-from pydantic_core import ErrorDetails
+from pydantic import BaseModel, SecretStr
 
-from agents.data import Data
-from agents.errors import SettingsError, did_you_mean
+from agents.documents.document import Document
+from agents.documents.problems import NEEDS_KEYS, Place, nearest
+from agents.documents.text import read_text
+from agents.errors import SettingsError
 from agents.ops.systems import KINDS
+from bot.settings.environment import settings_path
 from bot.settings.schema import NamedSystem, Settings
 
-Section = TypeVar("Section", bound=Data)
-
 DEEPEST_KEY = 5
-_SHAPES = {
-    "tuple_type": "write a list, as in [a, b]",
-    "model_type": "write keys and values under it",
-    "dict_type": "write keys and values under it",
-    "missing": "this key is required",
-}
+OF_EVERY_SYSTEM = ("kind", "timeout")
 
 
 class Context(TypedDict):
@@ -32,18 +27,16 @@ class Context(TypedDict):
 
 
 def load_settings(environment: Mapping[str, str]) -> Settings:
-    named = environment.get("HANDRAIL_CONFIG")
-    path = Path(named or "handrail.yml")
-    if not named and not path.exists():
+    path = settings_path(environment)
+    if not environment.get("HANDRAIL_CONFIG") and not path.exists():
         return Settings()
+    context = Context(environment=environment, folder=path.absolute().parent)
     try:
-        content = path.read_bytes()
+        return _settings(Document(read_text(path)), context)
     except OSError as error:
         raise SettingsError(
             f"HANDRAIL_CONFIG: cannot read {path} ({error.strerror}). Check the path."
         ) from None
-    try:
-        return _settings(_parse(content), Context(environment=environment, folder=path.absolute().parent))
     except SettingsError as error:
         raise SettingsError("\n".join(f"{path}: {line}" for line in str(error).splitlines())) from None
 
@@ -51,94 +44,99 @@ def load_settings(environment: Mapping[str, str]) -> Settings:
 def require_known(key: str, names: Collection[str], known: Collection[str]) -> None:
     for name in names:
         if name not in known:
-            raise SettingsError(f"{key}: there is no {name}. {did_you_mean(name, known)}")
+            raise SettingsError(f"{key}: there is no {name}. {nearest(name, known)}")
 
 
-class _Loader(yaml.SafeLoader):
-    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
-        # YAML keeps the last of two equal keys, which would silently drop a rule.
-        seen = set()
-        for key, _ in node.value:
-            if str(key.value) in seen:
-                raise SettingsError(f"line {key.start_mark.line + 1}: {key.value} is given twice. Keep one.")
-            seen.add(str(key.value))
-        return super().construct_mapping(node, deep)
-
-
-def _parse(content: bytes) -> dict[str, Any]:
+def located(error: SettingsError, environment: Mapping[str, str]) -> str:
+    """The message, with the file and line if it starts with a key. Some keys are checked only once used."""
+    path = settings_path(environment)
     try:
-        parsed = yaml.load(content, _Loader)
-    except yaml.MarkedYAMLError as error:
-        line = error.problem_mark.line + 1 if error.problem_mark else 1
-        fix = (
-            "Indent with spaces, not tabs." if "'\\t'" in str(error.problem) else "Check quotes and indents."
-        )
-        raise SettingsError(f"line {line}: {error.problem}. {fix}") from None
-    except yaml.YAMLError:
-        raise SettingsError("this is not UTF-8 text. Save it as UTF-8.") from None
-    if not isinstance(parsed, dict | None):
-        raise SettingsError("write keys and values, such as `roles:`, at the top.")
-    # A section whose lines are all commented out reads as null.
-    sections = {key: value for key, value in (parsed or {}).items() if value is not None}
-    _require_values(sections, [])
-    return sections
+        message = _with_line(error, Document(read_text(path)))
+    except (OSError, SettingsError):
+        return str(error)
+    return f"{path}: {message}" if message != str(error) else message
 
 
-def _require_values(section: dict[str, Any], path: list[str]) -> None:
+def secrets_in(value: object) -> Iterator[str]:
+    """Every secret that the settings have read, for the log to mask."""
+    if isinstance(value, SecretStr):
+        yield value.get_secret_value()
+    elif isinstance(value, BaseModel | dict | tuple):
+        for each in value if isinstance(value, tuple) else dict(value).values():
+            yield from secrets_in(each)
+
+
+def _with_line(error: SettingsError, document: Document) -> str:
+    key, _, problem = str(error).partition(": ")
+    words = [word.rstrip(".,:") for word in re.split("Did you mean|Choose from", problem)[0].split()]
+    line = document.line_of(tuple(key.split(".")), words)
+    return f"line {line}: {error}" if line else str(error)
+
+
+def _settings(document: Document, context: Context) -> Settings:
+    content = document.value()
+    if content is None:
+        return Settings()
+    if not isinstance(content, dict):
+        raise document.error((), "write keys and values, such as `roles:`, at the top.")
+    _require_values(document, _sections(content), ())
+    named = content.get("systems")
+    systems = {name: _system(document, name, context) for name in named} if isinstance(named, dict) else {}
+    read = {"systems": systems} if systems else {}
+    settings = document.read(Settings, adapt=lambda given: _sections(given) | read, context=context)
+    try:
+        for key, access in settings.access_lists():
+            require_known(f"{key}.systems", access.systems or (), settings.systems)
+    except SettingsError as error:
+        raise SettingsError(_with_line(error, document)) from None
+    return settings.model_copy(update=_anchored_fields(settings, context["folder"]))
+
+
+def _sections(content: dict[str, Any]) -> dict[str, Any]:
+    """A section whose lines are all commented out reads as null."""
+    return {key: value for key, value in content.items() if value is not None}
+
+
+def _require_values(document: Document, section: dict[str, Any], place: Place) -> None:
     """An empty `namespaces:` could mean none or all, and a guess of all would lift a limit."""
     for key, value in section.items():
-        where = [*path, str(key)]
         if value is None:
-            raise SettingsError(
-                f"{'.'.join(where)}: it is empty. Give a value, [] for none, or remove the key."
-            )
-        if isinstance(value, dict) and len(where) < DEEPEST_KEY:
-            _require_values(value, where)
+            raise document.error((*place, key), "it is empty. Give a value, [] for none, or remove the key.")
+        if isinstance(value, dict) and len(place) + 1 < DEEPEST_KEY:
+            _require_values(document, value, (*place, key))
 
 
-def _settings(content: dict[str, Any], context: Context) -> Settings:
-    if isinstance(systems := content.get("systems"), dict):
-        content["systems"] = {name: _system(name, options, context) for name, options in systems.items()}
-    settings = _section(Settings, content, context)
-    for key, access in settings.access_lists():
-        require_known(f"{key}.systems", access.systems or (), settings.systems)
-    return settings
+def _system(document: Document, name: str, context: Context) -> NamedSystem:
+    place = ("systems", name)
+    if not isinstance(given := document.value(place), dict):
+        raise document.error(place, f"{NEEDS_KEYS}.")
+    if (kind := str(given.get("kind", name))) not in KINDS:
+        for key in given.keys() - {"kind"}:
+            if nearest(key, ["kind"]).endswith("?"):
+                raise document.error((*place, key), "unknown key. Did you mean kind?")
+        raise document.error((*place, "kind"), f"there is no {kind}. {nearest(kind, KINDS)}")
+
+    def own(section: dict[str, Any]) -> dict[str, Any]:
+        return {key: value for key, value in section.items() if key not in OF_EVERY_SYSTEM}
+
+    options = document.read(KINDS[kind].settings, place, adapt=own, context=context, also=OF_EVERY_SYSTEM)
+    common = {key: given[key] for key in OF_EVERY_SYSTEM if key in given}
+    return document.read(NamedSystem, place, adapt=lambda _: common | {"kind": kind, "options": options})
 
 
-def _system(name: object, given: object, context: Context) -> NamedSystem:
-    if not isinstance(given, dict):
-        raise SettingsError(f"systems.{name}: {_SHAPES['dict_type']}.")
-    own = {key: value for key, value in given.items() if key not in ("kind", "timeout")}
-    common = {key: value for key, value in given.items() if key not in own}
-    kind = str(given.get("kind", name))
-    require_known(f"systems.{name}.kind", [kind], KINDS)
-    options = _section(KINDS[kind].settings, own, context, f"systems.{name}")
-    return _section(NamedSystem, common | {"kind": kind, "options": options}, context, f"systems.{name}")
+def _anchored(value: object, folder: Path) -> object:
+    """A path is relative to the file's folder."""
+    match value:
+        case Path():
+            return folder / value.expanduser()
+        case BaseModel():
+            return value.model_copy(update=_anchored_fields(value, folder))
+        case dict():
+            return {key: _anchored(each, folder) for key, each in value.items()}
+        case tuple():
+            return tuple(_anchored(each, folder) for each in value)
+    return value
 
 
-def _section(model: type[Section], content: object, context: Context, prefix: str = "") -> Section:
-    """A path in it is relative to the file's folder."""
-    try:
-        section = model.model_validate(content, context=context)
-    except ValidationError as error:
-        raise SettingsError("\n".join(_explain(model, prefix, e) for e in error.errors())) from None
-    paths = {key: context["folder"] / value.expanduser() for key, value in section if isinstance(value, Path)}
-    return section.model_copy(update=paths)
-
-
-def _explain(model: type[Data], prefix: str, error: ErrorDetails) -> str:
-    path = [part for part in error["loc"] if isinstance(part, str) and part != "[key]"]
-    key = ".".join(filter(None, [prefix, *path]))
-    if error["type"] == "extra_forbidden":
-        return f"{key}: unknown key. {did_you_mean(path[-1], _keys_at(model, path[:-1]))}"
-    problem = _SHAPES.get(error["type"], error["msg"].removeprefix("Value error, "))
-    return f"{key}: {problem.replace('Input should', 'it should').rstrip('.')}."
-
-
-def _keys_at(section: Any, path: list[str]) -> list[str]:
-    for key in path:
-        is_mapping = get_origin(section) is dict
-        section = get_args(section)[1] if is_mapping else section.model_fields[key].annotation
-        if type(None) in get_args(section) or get_origin(section) is tuple:
-            section = get_args(section)[0]
-    return list(section.model_fields)
+def _anchored_fields(section: BaseModel, folder: Path) -> dict[str, object]:
+    return {key: _anchored(getattr(section, key), folder) for key in section.model_fields_set}

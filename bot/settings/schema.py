@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Mapping
 from datetime import timedelta
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, Field, model_validator
 
 from agents.analytics.experts import Expert
 from agents.analytics.warehouse.bigquery.settings import BigQuerySettings
@@ -45,6 +45,14 @@ def _channel_id(value: str) -> str:
     return value
 
 
+def _command(value: str) -> str:
+    name = f"/{value.removeprefix('/')}"
+    if not re.fullmatch(r"/[\w-]{1,31}", name) or name != name.lower():
+        raise ValueError("write up to 31 lower-case letters, digits, - or _ after a slash, as in /hr-sql")
+    return name
+
+
+CommandName = Annotated[str, AfterValidator(_command)]
 Members = tuple[Annotated[str, AfterValidator(_member_id)], ...]
 ChannelId = Annotated[str, AfterValidator(_channel_id)]
 
@@ -72,6 +80,36 @@ class People(Data, frozen=True):
     allow: tuple[Annotated[str, AfterValidator(_person_id)], ...] = ()
     """Guests and outsiders who are answered all the same. So is anyone with a role."""
     requests_per_minute: int = Field(default=30, ge=1)
+
+
+class CommandNames(Data, frozen=True):
+    """What each slash command is called in Slack. Inside Handrail, it keeps its usual name."""
+
+    data: CommandName = "/data"
+    sql: CommandName = "/sql"
+    ops: CommandName = "/ops"
+    triage: CommandName = "/triage"
+    handrail: CommandName = "/handrail"
+
+    @model_validator(mode="after")
+    def _are_distinct(self) -> Self:
+        taken = [f"/{key}" for key, _ in self]
+        for name in self.renamed.values():
+            if name in taken:
+                raise ValueError(f"{name} is another command's name. Choose a new one")
+            taken.append(name)
+        return self
+
+    @property
+    def renamed(self) -> dict[str, str]:
+        """From the usual name to the one in Slack, for those that differ."""
+        return {f"/{key}": name for key, name in self if name != f"/{key}"}
+
+    def in_slack(self, usual: str) -> str:
+        return self.renamed.get(usual, usual)
+
+    def usual(self, in_slack: str) -> str:
+        return next((usual for usual, name in self.renamed.items() if name == in_slack), in_slack)
 
 
 class Rule(Data, frozen=True):
@@ -135,6 +173,7 @@ class Settings(Data, frozen=True):
     roles: Roles = Roles()
     channels: dict[ChannelId, Channel] = {}
     people: People = People()
+    commands: CommandNames = CommandNames()
     link_hosts: tuple[Annotated[str, AfterValidator(_host)], ...] = ()
     default_access: Access = Access()
     approvals: Approvals = Approvals()

@@ -116,21 +116,26 @@ class Inbound:
             team=event.get("user_team") or "",
             in_shared_channel=is_shared,
             thread=thread,
-            text=decode(event.get("text") or "", self._me.user),
+            text=self._with_usual_command(decode(event.get("text") or "", self._me.user)),
             typed=True,
             mentions_bot=mentions_bot,
             held=held,
         )
         await self._submit(question)
 
+    def _with_usual_command(self, text: str) -> str:
+        """Slack takes no command in a thread, so there one arrives as the start of a message."""
+        return re.sub(r"^/\S+", lambda name: self._settings.commands.usual(name[0]), text)
+
     async def on_command(self, ack: AsyncAck, body: Json) -> None:
+        name = self._settings.commands.usual(body["command"])
         command = Command(
             id=f"command-{body['trigger_id']}",
             user=body["user_id"],
             channel=body["channel_id"],
             received_at=datetime.now(UTC),
-            name=body["command"],
-            text=decode(body.get("text") or "", self._me.user, ids=body["command"] not in ORCHESTRATOR_OF),
+            name=name,
+            text=decode(body.get("text") or "", self._me.user, ids=name not in ORCHESTRATOR_OF),
             response_url=body["response_url"],
             typed=True,
         )

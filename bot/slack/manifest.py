@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 from agents.requests import OrchestratorName
+from bot.settings.schema import CommandNames
 
 
 class SlashCommand(NamedTuple):
@@ -44,7 +45,10 @@ SCOPES = (
 )
 
 
-def manifest() -> dict[str, Any]:
+def manifest(names: CommandNames | None = None, url: str | None = None) -> dict[str, Any]:
+    """With the `url` that Slack sends to, for HTTP. Without one, for Socket Mode."""
+    in_slack = (names or CommandNames()).in_slack
+    command_url, request_url = ({"url": url}, {"request_url": url}) if url else ({}, {})
     return {
         "display_information": {
             "name": "Handrail",
@@ -59,22 +63,29 @@ def manifest() -> dict[str, Any]:
                 "messages_tab_read_only_enabled": False,
             },
             "slash_commands": [
-                {"command": name, "description": description, "usage_hint": hint, "should_escape": True}
+                {
+                    "command": in_slack(name),
+                    **command_url,
+                    "description": description,
+                    "usage_hint": hint,
+                    "should_escape": True,
+                }
                 for name, description, hint, _ in COMMANDS
             ],
         },
         "oauth_config": {"scopes": {"bot": list(SCOPES)}},
         "settings": {
-            "socket_mode_enabled": True,
-            "interactivity": {"is_enabled": True},
+            "socket_mode_enabled": not url,
+            "interactivity": {"is_enabled": True, **request_url},
             "event_subscriptions": {
+                **request_url,
                 "bot_events": [
                     "app_home_opened",
                     "app_mention",
                     "message.channels",
                     "message.groups",
                     "message.im",
-                ]
+                ],
             },
         },
     }

@@ -1,7 +1,7 @@
 """A slash command: a question opens a thread, and `/handrail` is answered in private."""
 
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from agents.assistant import Assistant
 from agents.errors import HandrailError, Refused, did_you_mean
@@ -85,11 +85,16 @@ class Commands:
                 orchestrator=orchestrator,
             )
 
-        root = asked(command.user, command.name, command.text)
+        rank = asked(command.user, command.name, "").rank
+        root = replace(asked(command.user, self._name(command), command.text), rank=rank)
         try:
             await self.opener.open(f"asked:{command.id}", command.channel, root, question_in)
         except SlackRefused as error:
-            await self.outbox.whisper(command, _cannot_post(command, error))
+            await self.outbox.whisper(command, _cannot_post(f"{self._name(command)} {command.text}", error))
+
+    def _name(self, command: Command) -> str:
+        """As the person knows it."""
+        return self.settings.commands.in_slack(command.name)
 
     async def _reply(self, command: Command) -> Message | list[Message]:
         word, *words = command.text.split() or ["help"]
@@ -111,7 +116,7 @@ class Commands:
         if run := subcommands.get(word.casefold()):
             return await run()
         hint = did_you_mean(word.casefold(), ["help", *subcommands])
-        mistake = f"There is no {command.name} {clip(word, 40)}. {hint}"
+        mistake = f"There is no {self._name(command)} {clip(word, 40)}. {hint}"
         return self._help(command, "" if word.casefold() == "help" else mistake)
 
     async def _agents(self) -> Message:
@@ -156,8 +161,8 @@ class Commands:
         return audit_entries(entries)
 
 
-def _cannot_post(command: Command, error: SlackRefused) -> Message:
+def _cannot_post(typed: str, error: SlackRefused) -> Message:
     absent = error.code in ("not_in_channel", "channel_not_found")
     cause = "I am not in this conversation." if absent else f"I cannot post here ({error.code})."
     fix = "Invite me with /invite @handrail" if absent else "Use another channel"
-    return notice(f"{cause} {fix}, or send me a DM. You asked: {command.name} {command.text}")
+    return notice(f"{cause} {fix}, or send me a DM. You asked: {typed}")

@@ -44,7 +44,7 @@ def test_slots_fill_typed_parameters(load):
     [
         ("-- title", "title", "must start with"),
         ("title: People", "titel: People", "titel"),
-        ("[people,", "[people,,", "YAML on line 3"),
+        ("[people,", "[people,,", "line 3: invalid YAML"),
         ("growth", "growt", "Did you mean growth"),
         ("default: KR", "default: US", "cannot be"),
         ("default: KR, ", "", "needs a default"),
@@ -64,7 +64,7 @@ def test_a_bad_file_is_named_with_its_cause(load, old, new, cause):
 
 def test_a_file_in_another_encoding_is_named(load):
     with pytest.raises(SettingsError, match=r"people\.sql: .*UTF-8"):
-        load(GOOD.encode("utf-16"))
+        load(GOOD.replace("People", "사람").encode("euc-kr"))
 
 
 def test_two_questions_cannot_share_a_phrase(load, tmp_path):

@@ -1,0 +1,1 @@
+"""Files that people write: read as they save them, and each mistake given its line."""
