@@ -16,9 +16,11 @@ from agents.assistant import Assistant
 from agents.models import open_models
 from agents.ops.fleet import Fleet, Named
 from agents.ops.remote import Remotes
+from agents.ops.remote.named import remotes_of
 from agents.ops.runbooks import Runbooks
 from agents.ops.systems import KINDS
 from agents.ports import Proposals
+from bot.api import Api
 from bot.server import Check, alerts_endpoint, listening, probes
 from bot.settings.environment import SlackCredentials
 from bot.settings.file import require_known
@@ -53,6 +55,12 @@ async def open_fleet(settings: Settings) -> AsyncIterator[Fleet]:
         await fleet.close()
 
 
+def open_remotes(
+    settings: Settings, served: str | None = None
+) -> contextlib.AbstractAsyncContextManager[Remotes]:
+    return remotes_of(settings.mcp, settings.a2a, settings.systems, served).opened()
+
+
 @contextlib.asynccontextmanager
 async def open_assistant(
     settings: Settings,
@@ -61,8 +69,10 @@ async def open_assistant(
     store: Store,
     sessions: BaseSessionService,
     proposals: Proposals,
+    served: str | None = None,
 ) -> AsyncIterator[Assistant]:
     async with (
+        open_remotes(settings, served) as remotes,
         open_models(environment, settings.agents) as models,
         open_warehouse(settings.warehouse, environment) as library,
     ):
@@ -74,7 +84,7 @@ async def open_assistant(
             library=library,
             fleet=fleet,
             models=models,
-            remotes=Remotes(),
+            remotes=remotes,
             sessions=sessions,
             proposals=proposals,
             audit=store.audit,
@@ -150,6 +160,9 @@ async def open_app(
                 settings=settings.alerts, episodes=store.episodes, queue=store.queue, submit=jobs.submit
             )
             routes.append(alerts_endpoint(intake))
+        if token := environment.get("HANDRAIL_API_TOKEN", "").strip():
+            api = Api(token=token, assistant=assistant, access=settings.default_access, redis=redis)
+            routes.append(web.post("/api/ask", api.ask))
         if slack.app_token:
             ready["Slack"] = await enter(socket_mode(bolt, slack.app_token))
         else:

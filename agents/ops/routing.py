@@ -1,7 +1,7 @@
 """Picks a specialist, and often its call, without a model. When unsure, it leaves that to the coordinator."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from agents.ops.fleet import Fleet
 from agents.ops.journal import tools as journal
@@ -39,11 +39,14 @@ _NOT_TO_DO = r"(?<![a-z])(?:don'?t|do not|never|stop|cancel|no need|last|previou
 LONGEST_ROUTED = 500
 
 
-def route(fleet: Fleet, request: Request, last_agent: str | None) -> Route | None:
+def route(
+    fleet: Fleet, request: Request, last_agent: str | None, apart: Collection[str] = ()
+) -> Route | None:
+    """`apart` names the specialists that are served elsewhere."""
     if call := request.call:
         system = fleet.kind_of(str(call.arguments.get("system")))
         return Route(system.specialist.agent, "from a button", call) if system else None
-    if found := _shortcut(fleet, request):
+    if found := _shortcut(fleet, request, apart):
         return found
     text = folded(request.text).replace("’", "'")
     if re.fullmatch(_TRIAGE_ALONE, text):
@@ -52,15 +55,30 @@ def route(fleet: Fleet, request: Request, last_agent: str | None) -> Route | Non
     return _by_words(text) if last_agent is None and len(text) <= LONGEST_ROUTED else None
 
 
-def _shortcut(fleet: Fleet, request: Request) -> Route | None:
+def route_to(agent: str, fleet: Fleet, request: Request) -> Route:
+    """Where one specialist is served, everything is for it."""
+    found = _shortcut(fleet, request, [agent])
+    return found if found and found.agent == agent else Route(agent, "the one served here")
+
+
+def _shortcut(fleet: Fleet, request: Request, apart: Collection[str]) -> Route | None:
     if call := journal.shortcut(request.text):
         return Route(journal.JOURNAL.agent, "shortcut", call)
     text, name = request.text, ""
     if (placed := re.fullmatch(r"(.+) on ([\w.-]+)", text)) and fleet.kind_of(placed[2]):
         text, name = placed[1], placed[2]
     calls = [(system, call) for system in SYSTEMS if (call := system.shortcut(text))]
+    if placed and not calls and not name:  # only a peer knows the names of its systems
+        text, name = placed[1], placed[2]
+        calls = [(s, call) for s in SYSTEMS if s.specialist.agent in apart and (call := s.shortcut(text))]
     # `restart web` may mean a Deployment or a container, so the kinds that are in reach come first.
-    calls.sort(key=lambda c: (c[0] is not fleet.kind_of(name), not fleet.reachable(c[0], request.access)))
+    calls.sort(
+        key=lambda c: (
+            c[0] is not fleet.kind_of(name),
+            not fleet.reachable(c[0], request.access),
+            c[0].specialist.agent not in apart,
+        )
+    )
     if not calls:
         return None
     (system, call), *others = calls

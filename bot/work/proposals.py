@@ -26,6 +26,8 @@ class Proposer:
     """False when a restart would lose the record of who approved what."""
 
     async def propose(self, request: Request, plan: Plan, reason: str) -> Proposed:
+        if not request.may_propose:
+            raise Refused("No change can be proposed from here. Ask for it in Slack.")
         if not self.allowed:
             raise Refused("Changes need a Redis that outlives a restart. An admin can set REDIS_URL.")
         approval = await self._new(request, plan, reason)
