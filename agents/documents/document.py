@@ -28,7 +28,7 @@ class Document:
     def value(self, place: Place = ()) -> Any:
         node = self._find(place)[1]
         try:
-            return node and yaml.SafeLoader("").construct_document(node)  # type: ignore[no-untyped-call]
+            return node and yaml.SafeLoader("").construct_document(node)
         except yaml.MarkedYAMLError as error:
             raise explain(error) from None
         except (ValueError, KeyError):

@@ -37,9 +37,9 @@ class _Loader(yaml.SafeLoader):
     def scan_plain(self) -> Any:
         found = (_CURLY_IN_FLOW if self.flow_level else _CURLY_IN_BLOCK).match(self.buffer, self.pointer)
         if not found:
-            return super().scan_plain()  # type: ignore[no-untyped-call]
-        start = self.get_mark()  # type: ignore[no-untyped-call]
-        self.forward(len(found[0]))  # type: ignore[no-untyped-call]
+            return super().scan_plain()
+        start = self.get_mark()
+        self.forward(len(found[0]))
         return yaml.ScalarToken(found[1] or found[2] or "", False, start, start, style='"')
 
 
@@ -51,8 +51,8 @@ def compose(text: str) -> yaml.Node | None:
     except yaml.reader.ReaderError as error:
         line = text.count("\n", 0, error.position) + 1
         raise SettingsError(f"line {line}: it holds a control character. Retype the line.") from None
-    except RecursionError:
-        raise SettingsError("it is nested too deeply. Check the brackets.") from None
+    except (RecursionError, OverflowError, ValueError):
+        raise SettingsError("it cannot be read as YAML. Check its brackets and backslashes.") from None
     for node in descendants(root):
         if isinstance(node, yaml.MappingNode):
             _settle_keys(node)
@@ -107,7 +107,7 @@ def _settle_keys(mapping: yaml.MappingNode) -> None:
 def _is_what_it_looks_like(node: yaml.Node) -> bool:
     """2026-13-45 looks like a date."""
     try:
-        yaml.SafeLoader("").construct_document(node)  # type: ignore[no-untyped-call]
+        yaml.SafeLoader("").construct_document(node)
     except (ValueError, AttributeError, IndexError, yaml.YAMLError):
         return False
     return True

@@ -1,5 +1,6 @@
 """Reads `handrail.yml`. Each error gives the line, the key and the fix."""
 
+import os
 import re
 from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
@@ -128,7 +129,7 @@ def _anchored(value: object, folder: Path) -> object:
     """A path is relative to the file's folder."""
     match value:
         case Path():
-            return folder / value.expanduser()
+            return folder / os.path.expanduser(value)  # noqa: PTH111 (Path's own raises for `~nosuchuser`)
         case BaseModel():
             return value.model_copy(update=_anchored_fields(value, folder))
         case dict():

@@ -58,7 +58,7 @@ class _AsWritten(GenerateJsonSchema):
 
 
 def json_schema() -> dict[str, Any]:
-    models = [Settings, NamedSystem, *(system.settings for system in KINDS.values())]
+    models: list[type[BaseModel]] = [Settings, NamedSystem, *(system.settings for system in KINDS.values())]
     references, whole = models_json_schema(
         [(model, "validation") for model in models], schema_generator=_AsWritten
     )

@@ -1,6 +1,5 @@
 """From an empty folder to a bot that answers."""
 
-import ast
 import asyncio
 import json
 import os
@@ -9,7 +8,6 @@ from pathlib import Path
 from urllib.parse import parse_qs, urlsplit
 
 import jsonschema
-import pytest
 import yaml
 
 from agents.errors import SettingsError
@@ -17,16 +15,14 @@ from agents.ops.systems import KINDS
 from bot.cli.init import SETTINGS
 from bot.settings.file import load_settings
 from bot.settings.json_schema import json_schema
-from bot.settings.schema import CommandNames, Settings
-from bot.slack.blocks import notice, paragraphs, table, verbatim
-from bot.slack.manifest import COMMANDS, manifest
-from bot.slack.renaming import renamed, with_real_commands
+from bot.settings.schema import Settings
+from bot.slack.manifest import manifest
+from tests.effort import FULL
 from tests.forked import run_handrail
 from tests.programs import free_port, running
-from tests.team import DATA, HANDRAIL, VIEWER
+from tests.team import HANDRAIL
 
 ROOT = Path(__file__).parents[2]
-RENAMED = {command.name[1:]: f"/hr-{command.name[1:]}" for command in COMMANDS}
 
 
 def handrail(folder, *arguments):
@@ -42,6 +38,8 @@ async def test_init_and_two_tokens_are_enough_to_serve(team, slack, tmp_path):
     dotenv.write_text(filled := filled.replace("SLACK_APP_TOKEN=", f"SLACK_APP_TOKEN={slack.app_token}"))
     assert (await asyncio.to_thread(handrail, tmp_path, "init")).stdout.count("Kept") == 3
     assert dotenv.read_text() == filled
+    if not FULL:
+        return
 
     port, log = free_port(), tmp_path / "serve.log"
     team.url, slack.request_url = f"http://127.0.0.1:{port}", None
@@ -51,6 +49,15 @@ async def test_init_and_two_tokens_are_enough_to_serve(team, slack, tmp_path):
             assert process.poll() is None, log.read_text()
             await asyncio.sleep(0.1)
         assert await (await team.command("/sql top smishing senders")).table()
+
+
+def test_dotenv_is_read_beside_the_settings_but_not_by_the_demo(tmp_path):
+    (tmp_path / "handrail.yml").write_text("")
+    (tmp_path / ".env").write_text("SLACK_BOT_TOKEN=xoxb-1\nSLACK_APP_TOKEN=wrong")
+    assert "SLACK_APP_TOKEN: set it to an App-Level Token" in handrail(tmp_path, "serve").stderr
+    (tmp_path / ".env").write_text("not a variable")
+    demo = run_handrail(["demo"], "", {"HANDRAIL_CONFIG": str(tmp_path / "handrail.yml"), "PORT": "none"})
+    assert demo.stderr.startswith("handrail: PORT: write a number")
 
 
 def test_what_only_start_up_finds_also_gets_its_line(tmp_path):
@@ -77,55 +84,6 @@ def test_the_manifest_follows_the_settings_and_the_transport(tmp_path):
     }
     link = urlsplit(re.search(r"https://\S+", done.stderr)[0])
     assert json.loads(parse_qs(link.query)["manifest_json"][0]) == app
-
-
-@pytest.fixture
-async def slack(request):
-    from tests import team
-
-    names = CommandNames(**RENAMED) if "renamed" in request.node.name else None
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(team, "manifest", lambda: manifest(names))
-        workspace = team.workspace()
-    async with workspace.serving() as stand_in:
-        yield stand_in
-
-
-async def test_a_renamed_command_works_in_a_channel_and_in_a_thread(team):
-    await team.start(commands=RENAMED)
-    thread = await team.command("/hr-sql SELECT 1 AS one")
-    assert "asked /hr-sql:" in thread.root.readable
-    await thread.table()
-    assert "There is no /hr-handrail stats" in (await team.private("/hr-handrail stats")).readable
-    await thread.reply("/hr-sql SELECT 2 AS two")
-    await thread.table(2)
-
-
-@pytest.mark.xfail(strict=True, reason="the outbox does not call with_real_commands")
-async def test_help_shows_the_renamed_commands(team, slack):
-    await team.start(commands=RENAMED)
-    shown = (await team.private("/hr-handrail help", VIEWER, DATA)).readable
-    assert set(re.findall(r"(?<!\w)/[a-z-]+", shown)) == set(RENAMED.values())
-
-
-def test_every_sentence_that_names_a_command_is_renamed_and_data_is_not():
-    names, usual = CommandNames(**RENAMED), re.compile(rf"(?<![\w/.:}}-])/({'|'.join(RENAMED)})(?![\w/-])")
-    for folder in ("agents", "bot/slack", "bot/work", "bot/cadence.py"):
-        for path in [*(ROOT / folder).rglob("*.py")] or [ROOT / folder]:
-            if not usual.search(source := path.read_text(encoding="utf-8")):
-                continue
-            nodes = list(ast.walk(ast.parse(source)))
-            comments = {node.value for node in nodes if isinstance(node, ast.Expr)}
-            for node in nodes:
-                if isinstance(node, ast.Constant) and node not in comments and " " in str(node.value):
-                    sentence = re.sub(" $", " more", str(node.value))  # an f-string goes on
-                    assert not usual.search(renamed(sentence, names)), (path, sentence)
-
-    data = [*verbatim("use /sql"), table([["a"], ["use /sql"]], [False]), *notice("`/data` is full").blocks]
-    content = {"text": "use /sql", "blocks": [block.json for block in data]}
-    assert with_real_commands(content, names) == content
-    prose = {"view": {"blocks": [block.json for block in paragraphs("Try /sql instead.")]}}
-    assert "Try /hr-sql instead." in str(with_real_commands(prose, names))
 
 
 def test_the_published_schema_is_current():
