@@ -6,6 +6,7 @@ from typing import Any, Protocol, runtime_checkable
 
 from agents.data import Data
 from agents.ops.findings import Finding
+from agents.ops.permissions import Permissions
 from agents.plans import Call, Observation, Plan
 from agents.tools import AnyTool
 
@@ -57,6 +58,8 @@ class System:
     tools: Sequence[AnyTool]
     check: Callable[[Any], Awaitable[Sequence[Finding]]]
     """From a connection. It makes its requests side by side, and raises when it cannot tell."""
+    permissions: Callable[[Any], Awaitable[Permissions]] | None = None
+    """From a connection, for `handrail doctor`. Not needed if `check` reads all that the tools do."""
     remedies: Sequence[AnyTool] = ()
     """The tools that triage may propose. Hiding a symptom, as a silence does, is no remedy."""
     shortcut: Callable[[str], Call | None]

@@ -12,10 +12,12 @@ from bot.demo.workspace.faults import Faults
 from bot.demo.workspace.limits import Limits
 from bot.demo.workspace.methods import METHODS, Method, State, require_scope
 from bot.demo.workspace.responses import Responses
+from bot.demo.workspace.validation import validate
 from bot.demo.workspace.wire import Call, Json, Refusal
 
 RESPONSE_URL = "response_url"
 UPLOAD_URL = "upload_url"
+VALIDATE = "blocks.validate"
 _ADDED_BY_BOLT = "team_id"
 _NOT_STRINGS = ("files", "length", "view")
 _MAY_BE_EMPTY = ("status",)
@@ -26,7 +28,7 @@ class Api:
         self.tokens = {"bot": f"xoxb-{secrets.token_hex(16)}", "app": f"xapp-{secrets.token_hex(16)}"}
         self.calls: list[Call] = []
         self.refusals: list[Call] = []
-        self.faults = Faults([*METHODS, RESPONSE_URL, UPLOAD_URL])
+        self.faults = Faults([*METHODS, VALIDATE, RESPONSE_URL, UPLOAD_URL])
         self._limits = limits
         self._state = state
         self._responses = responses
@@ -36,13 +38,18 @@ class Api:
 
         def answer(args: Json) -> Json:
             token = args.pop("token", "")
+            if name == VALIDATE:  # It takes no token, and Slack gives no figure for its rate limit.
+                return validate(args)
             if not (method := METHODS.get(name)):
                 raise Refusal("unknown_method", f"the stand-in workspace has no method {name}")
             self._authorize(method, request.headers.get("Authorization", "").removeprefix("Bearer ") or token)
             _check_arguments(method, args)
             return method.answer(self._state, args)
 
-        return await self._serve(request, name, _arguments, answer)
+        response = await self._serve(request, name, _arguments, answer)
+        if request.headers.get("Authorization") == f"Bearer {self.tokens['bot']}":
+            response.headers["x-oauth-scopes"] = ",".join(sorted(self._state.directory.scopes))
+        return response
 
     async def serve_response_url(self, request: web.Request) -> web.Response:
         def answer(args: Json) -> Json:
@@ -91,7 +98,7 @@ class Api:
             body = answer(args)
         except Refusal as refusal:
             self.record_refusal(name, args, refusal)
-            return _failure(name, refusal.error, refusal.reason)
+            return _failure(name, refusal.error, refusal.reason, fields=refusal.fields)
         self.calls.append(Call(name, args, fault))
         if fault:
             _hang_up(request)
@@ -132,7 +139,7 @@ async def _arguments(request: web.Request) -> Json:
         if not isinstance(body := _parse(raw), dict):
             raise Refusal("json_not_object", "the body must be a JSON object")
         args.update(body)
-    for name in ("blocks", "files", "loading_messages", "metadata", "view"):
+    for name in ("blocks", "files", "loading_messages", "message", "metadata", "view"):
         if isinstance(args.get(name), str):
             # What is not JSON stays a string, which each method refuses in its own words.
             with contextlib.suppress(ValueError):
@@ -157,10 +164,13 @@ def _check_arguments(method: Method, args: Json) -> None:
         raise Refusal("invalid_arguments", f"unknown field: {', '.join(sorted(unknown))}")
 
 
-def _failure(name: str, error: str, reason: str, retry_after: int = 1) -> web.Response:
+def _failure(
+    name: str, error: str, reason: str, retry_after: int = 1, fields: Json | None = None
+) -> web.Response:
     if error == "server_error":
         return web.Response(status=500, text="Internal Server Error")
     body = {"ok": False, "error": error, "response_metadata": {"messages": [f"[ERROR] {reason}"]}}
+    body |= fields or {}
     if error == "ratelimited":
         return web.json_response(body, status=429, headers={"Retry-After": str(retry_after)})
     if name in (RESPONSE_URL, UPLOAD_URL):

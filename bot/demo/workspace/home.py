@@ -39,7 +39,7 @@ class Homes:
         self.by_user: dict[str, Home] = {}
 
     def publish(self, user: str, given: object, known_hash: object) -> Json:
-        view = _checked(given)
+        view = checked_view(given)
         others = (home.view["external_id"] for owner, home in self.by_user.items() if owner != user)
         if view.external_id and view.external_id in others:
             raise Refusal("duplicate_external_id", "another view has that external_id")
@@ -57,7 +57,7 @@ class Homes:
         return home.view
 
 
-def _checked(given: object) -> _View:
+def checked_view(given: object) -> _View:
     try:
         view = _View.model_validate(given)
     except ValidationError as error:

@@ -18,8 +18,9 @@ class Call:
 class Refusal(Exception):
     """Slack's `{"ok": false}`: its name for the error, and why in words."""
 
-    def __init__(self, error: str, reason: str) -> None:
+    def __init__(self, error: str, reason: str, **fields: object) -> None:
         super().__init__(f"{error}: {reason}")
+        self.fields = fields
         self.error = error
         self.reason = reason
 

@@ -3,6 +3,7 @@
 from agents.ops.system import System
 from agents.ops.systems.alertmanager.api import Alertmanager, AlertmanagerSettings
 from agents.ops.systems.alertmanager.changes import end_silence, silence
+from agents.ops.systems.alertmanager.permissions import permissions
 from agents.ops.systems.alertmanager.reads import alertmanager_alerts, check, silences
 from agents.ops.systems.alertmanager.shortcuts import shortcut
 from agents.ops.systems.prometheus.specialist import OBSERVABILITY
@@ -15,6 +16,7 @@ ALERTMANAGER = System(
     connect=Alertmanager,
     tools=(alertmanager_alerts, silences, silence, end_silence),
     check=check,
+    permissions=permissions,
     shortcut=shortcut,
     examples=("silences",),
 )

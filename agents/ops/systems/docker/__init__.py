@@ -4,6 +4,7 @@ from agents.ops.system import Specialist, System
 from agents.ops.systems.docker.changes import restart_container
 from agents.ops.systems.docker.check import check
 from agents.ops.systems.docker.engine import Engine
+from agents.ops.systems.docker.permissions import permissions
 from agents.ops.systems.docker.reads import container_health, container_logs, container_stats, containers
 from agents.ops.systems.docker.settings import DockerSettings
 from agents.ops.systems.docker.shortcuts import shortcut
@@ -37,6 +38,7 @@ DOCKER = System(
     connect=Engine,
     tools=(containers, container_health, container_stats, container_logs, restart_container),
     check=check,
+    permissions=permissions,
     remedies=(restart_container,),
     shortcut=shortcut,
     examples=("containers", "stats"),

@@ -3,6 +3,7 @@
 from agents.ops.system import Specialist, System
 from agents.ops.systems.elasticsearch.check import check
 from agents.ops.systems.elasticsearch.cluster import ElasticsearchSettings, SearchCluster
+from agents.ops.systems.elasticsearch.permissions import permissions
 from agents.ops.systems.elasticsearch.reads import es_health, indices, unassigned_shards
 from agents.ops.systems.elasticsearch.search import search_logs
 from agents.ops.systems.elasticsearch.shortcuts import shortcut
@@ -45,6 +46,7 @@ ELASTICSEARCH = System(
     connect=SearchCluster,
     tools=(es_health, indices, unassigned_shards, search_logs),
     check=check,
+    permissions=permissions,
     shortcut=shortcut,
     examples=("es health", "indices", "shards"),
 )

@@ -5,23 +5,12 @@ from agents.ops.systems.kubernetes.changes import restart, rollback, scale
 from agents.ops.systems.kubernetes.check import check
 from agents.ops.systems.kubernetes.cluster import Cluster
 from agents.ops.systems.kubernetes.logs import logs
+from agents.ops.systems.kubernetes.permissions import RBAC_RULES, permissions
 from agents.ops.systems.kubernetes.reads import deployments, events, history, nodes, pods, workloads
 from agents.ops.systems.kubernetes.settings import KubernetesSettings
 from agents.ops.systems.kubernetes.shortcuts import shortcut
 
-RBAC_RULES = (
-    {"apiGroups": ["apps"], "resources": ["deployments"], "verbs": ["get", "list", "patch"]},
-    {"apiGroups": ["apps"], "resources": ["replicasets"], "verbs": ["list"]},
-    {"apiGroups": [""], "resources": ["pods", "events"], "verbs": ["list"]},
-    {"apiGroups": [""], "resources": ["pods/log"], "verbs": ["get"]},
-    {"apiGroups": ["autoscaling"], "resources": ["horizontalpodautoscalers"], "verbs": ["list"]},
-    {"apiGroups": ["apps"], "resources": ["statefulsets", "daemonsets"], "verbs": ["list"]},
-    {"apiGroups": [""], "resources": ["nodes"], "verbs": ["list"]},
-)
-"""All that Handrail uses: as a Role in each allowed namespace, or as a ClusterRole when all are.
-
-It does without the last two. Only a ClusterRole can grant nodes.
-"""
+__all__ = ["KUBERNETES", "RBAC_RULES"]
 
 KUBERNETES = System(
     kinds=("kubernetes",),
@@ -73,6 +62,7 @@ KUBERNETES = System(
     connect=Cluster,
     tools=(workloads, deployments, pods, nodes, events, logs, history, restart, scale, rollback),
     check=check,
+    permissions=permissions,
     remedies=(restart, scale, rollback),
     shortcut=shortcut,
     examples=("deployments", "workloads", "pods", "nodes", "events"),

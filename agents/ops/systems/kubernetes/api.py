@@ -31,6 +31,7 @@ _GROUPS = {
     "pods": "api/v1",
     "events": "api/v1",
 }
+_REVIEWS = "apis/authorization.k8s.io/v1/selfsubjectaccessreviews"
 _GO_ESCAPES = {ord(character): f"\\u{ord(character):04x}" for character in "<>&\u2028\u2029"}
 
 
@@ -102,6 +103,21 @@ class Api:
         # The server's `test` compares strings as encoded bytes, so they must be encoded as Go encodes them.
         body = json.dumps(operations, ensure_ascii=False).translate(_GO_ESCAPES).encode()
         return _object(await self._send("patch", "deployments", namespace, name, query=query, patch=body))
+
+    async def may(self, verb: str, group: str, resource: str, namespace: str) -> bool:
+        """An access review, of which the server stores nothing. An empty namespace means all."""
+        plural, _, subresource = resource.partition("/")
+        asked = {"verb": verb, "group": group, "resource": plural, "subresource": subresource}
+        review = {
+            "apiVersion": "authorization.k8s.io/v1",
+            "kind": "SelfSubjectAccessReview",
+            "spec": {"resourceAttributes": asked | {"namespace": namespace}},
+        }
+        async with self._reaching():
+            response = await self.http.post(_REVIEWS, json=review)
+        if not response.is_success:
+            raise _translate(response, "ask what it is allowed to do")
+        return bool(_object(response).get("status", {}).get("allowed"))
 
     async def _send(
         self,

@@ -23,7 +23,7 @@ from agents.plans import Observation, Plan
 class Cluster:
     def __init__(self, name: str, settings: KubernetesSettings) -> None:
         self.name = name
-        self.max_replicas = settings.max_replicas
+        self.namespaces, self.max_replicas = settings.namespaces, settings.max_replicas
         self.api = Api(http_client(settings))
         self.find = Finder(self.api, settings.namespaces)
 

@@ -4,6 +4,7 @@ from agents.ops.http import HttpSettings
 from agents.ops.system import System
 from agents.ops.systems.prometheus.api import Prometheus
 from agents.ops.systems.prometheus.check import check
+from agents.ops.systems.prometheus.permissions import permissions
 from agents.ops.systems.prometheus.queries import graph, promql
 from agents.ops.systems.prometheus.reads import alerts, metric_names, targets
 from agents.ops.systems.prometheus.shortcuts import shortcut
@@ -17,6 +18,7 @@ PROMETHEUS = System(
     connect=Prometheus,
     tools=(alerts, targets, promql, graph, metric_names),
     check=check,
+    permissions=permissions,
     shortcut=shortcut,
     examples=("alerts", "targets"),
 )

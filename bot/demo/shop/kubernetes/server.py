@@ -7,7 +7,7 @@ import hmac
 import itertools
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Any
 
 import jsonpatch
@@ -23,6 +23,7 @@ _PATH = re.compile(
     r"/(?:api/(?P<core>v1)|apis/(?P<grouped>[^/]+/[^/]+))(?:/namespaces/(?P<namespace>[^/]+))?"
     r"/(?P<resource>[^/]+)(?:/(?P<name>[^/]+)(?:/(?P<subresource>scale|status|log))?)?"
 )
+_REVIEWS = "/apis/authorization.k8s.io/v1/selfsubjectaccessreviews"
 _VERBS = {"GET": "get", "POST": "create", "PATCH": "patch", "DELETE": "delete"}
 
 
@@ -33,6 +34,11 @@ class Action:
     resource: str
     name: str
     subresource: str
+
+    @property
+    def on(self) -> str:
+        """As a rule names it: `pods/log`."""
+        return f"{self.resource}/{self.subresource}".rstrip("/")
 
     @classmethod
     def of(cls, request: web.Request) -> "Action":
@@ -58,6 +64,7 @@ class Server:
 
     def application(self) -> web.Application:
         application = web.Application()
+        application.router.add_post(_REVIEWS, self._review)
         application.router.add_route("*", "/{path:.*}", self._handle)
         return application
 
@@ -89,6 +96,20 @@ class Server:
             )
         return response
 
+    async def _review(self, request: web.Request) -> web.Response:
+        try:
+            user = self._authenticate(request)
+            review = await _body(request, Action("create", "", "selfsubjectaccessreviews", "", ""))
+            if not isinstance(asked := _field(review, "spec.resourceAttributes"), dict):
+                raise StatusError(422, "Invalid", "the simulated cluster reviews only resourceAttributes")
+        except StatusError as error:
+            return web.json_response(error.body, status=error.code)
+        if user == HANDRAIL and self.delay:
+            await asyncio.sleep(self.delay)
+        action = Action(*(asked.get(part.name, "") for part in fields(Action)))
+        status = {"allowed": self._allows(user, action, asked.get("group", ""))}
+        return web.json_response(review | {"metadata": {}, "status": status}, status=201)
+
     def _authenticate(self, request: web.Request) -> str:
         offered = request.headers.get("Authorization", "").encode(errors="replace")
         for user, token in self._tokens.items():
@@ -96,13 +117,15 @@ class Server:
                 return user
         raise StatusError(401, "Unauthorized", "Unauthorized")
 
-    def _authorise(self, user: str, action: Action) -> None:
-        resource = f"{action.resource}/{action.subresource}".rstrip("/")
-        group = KINDS[action.resource][0].rpartition("/")[0]
-        if user == ADMIN or any(
-            action.verb in rule["verbs"] and resource in rule["resources"] and group in rule["apiGroups"]
+    def _allows(self, user: str, action: Action, group: str) -> bool:
+        return user == ADMIN or any(
+            action.verb in rule["verbs"] and action.on in rule["resources"] and group in rule["apiGroups"]
             for rule in self._rules(user, action.namespace)
-        ):
+        )
+
+    def _authorise(self, user: str, action: Action) -> None:
+        resource, group = action.on, KINDS[action.resource][0].rpartition("/")[0]
+        if self._allows(user, action, group):
             return
         where = f'in the namespace "{action.namespace}"' if action.namespace else "at the cluster scope"
         refusal = f'User "{user}" cannot {action.verb} resource "{resource}" in API group "{group}" {where}'

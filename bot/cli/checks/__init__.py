@@ -1,0 +1,1 @@
+"""What `handrail doctor` checks. Nothing here writes anywhere."""

@@ -1,0 +1,70 @@
+"""What answers are drawn from: the warehouse and the runbooks."""
+
+import asyncio
+import os
+from collections.abc import Mapping
+from pathlib import Path
+
+from agents.analytics.library import Library
+from agents.analytics.opening import open_warehouse, with_the_teams_own
+from agents.analytics.sql.guard import check
+from agents.errors import HandrailError, Mistake
+from agents.ops.runbooks import Runbooks
+from agents.ops.shown import counted
+from bot.cli.checks.report import Line, Lines
+from bot.settings.schema import Settings
+
+TABLES_TRIED = 3
+
+
+async def warehouse(settings: Settings, environment: Mapping[str, str]) -> Lines:
+    async with open_warehouse(settings.warehouse, environment) as library:
+        if settings.warehouse:
+            datasets = [name.rpartition(".")[2] for name in settings.warehouse.datasets]
+        else:
+            datasets = sorted({table.dataset for table in library.catalog.tables})
+        source = "" if settings.warehouse else "the sample's "
+        for line in await asyncio.gather(*(_dataset(library, name) for name in datasets)):
+            yield line._replace(text=f"{source}dataset {line.text}")
+        library = await asyncio.to_thread(with_the_teams_own, library, settings.experts, settings.questions)
+        experts = counted(sum(expert.active for expert in library.experts), "expert")
+        yield Line("✓", f"{experts}, and {counted(len(library.questions), 'saved question')} in files")
+
+
+async def _dataset(library: Library, dataset: str) -> Line:
+    if not (tables := library.catalog.within([dataset]).tables):
+        return Line(
+            "⚠", f"{dataset} has no tables", "Take it out of warehouse.datasets, if it will have none."
+        )
+    size, objection = f"{dataset} has {counted(len(tables), 'table')}", ""
+    # One table may demand a filter on its partitions, or be a broken view.
+    for table in sorted(tables, key=lambda table: bool(table.partitioned_by))[:TABLES_TRIED]:
+        try:
+            query = check(f"SELECT * FROM `{table.project}.{table.name}`", library.catalog)
+            await library.warehouse.dry_run(query, {})
+        except Mistake as error:
+            objection = str(error)
+        except HandrailError as error:
+            advice = "Handrail's account needs roles/bigquery.jobUser, and dataViewer on the dataset."
+            return Line("✗", f"{size}, but a dry run failed", f"{error}\n{advice}")
+        else:
+            return Line("✓", f"{size}, and a dry run passes")
+    return Line("⚠", f"{size}, but a dry run of a whole table was turned down", objection)
+
+
+async def runbooks(settings: Settings) -> Lines:
+    if not settings.runbooks:
+        return
+    books = Runbooks(settings.runbooks)
+    await books.search("")
+    for problem in books.problems:
+        yield Line("⚠", "a file is not searched in full", f"{problem}.")
+    if await asyncio.to_thread(_has_markdown, settings.runbooks):
+        yield Line("✓", f"read from {settings.runbooks}")
+    else:
+        yield Line("⚠", f"there is no Markdown file in {settings.runbooks}", "Name the folder that has them.")
+
+
+def _has_markdown(folder: Path) -> bool:
+    names = (name for _, _, files in os.walk(folder, followlinks=True) for name in files)
+    return any(name.lower().endswith((".md", ".markdown")) for name in names)

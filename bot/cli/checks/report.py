@@ -1,0 +1,102 @@
+"""A check's lines, running it to its end whatever happens, and printing it."""
+
+import asyncio
+import contextlib
+from collections.abc import AsyncGenerator, Iterable, Iterator, Mapping
+from typing import Literal, NamedTuple
+from urllib.parse import unquote, urlsplit
+
+from agents.errors import HandrailError, SettingsError, Unavailable
+from agents.ops.shown import counted, shortened
+from agents.redaction import MASK, names_a_secret, redact
+
+SHORTEST_SECRET = 8  # masking anything shorter would blot out ordinary words
+_SET_WRONG = "cannot be used"
+_REACH_IT = "Check its address, that it is up, and that the network lets this machine through."
+
+
+class Line(NamedTuple):
+    mark: Literal["✓", "⚠", "✗"]
+    text: str
+    below: str = ""
+    """What to do about it."""
+    topic: str = ""
+    """Its check's, unless set."""
+
+
+Lines = AsyncGenerator[Line, None]
+
+
+class Check(NamedTuple):
+    topic: str
+    lines: Lines
+    seconds: float = 30
+
+    async def run(self) -> list[Line]:
+        """What it found before an error or its time limit is kept."""
+        found = []
+        try:
+            async with asyncio.timeout(self.seconds), contextlib.aclosing(self.lines):
+                async for line in self.lines:
+                    found.append(line)
+        except TimeoutError:
+            found.append(Line("✗", f"no answer in {self.seconds:g} s", _REACH_IT))
+        except SettingsError as error:
+            found.append(Line("✗", _SET_WRONG, str(error)))
+        except Unavailable as error:
+            found.append(Line("✗", "cannot be reached", f"{error}\n{_REACH_IT}"))
+        except HandrailError as error:
+            found.append(Line("✗", "refused", str(error)))
+        except Exception as error:
+            advice = "Check its address and settings. If they are right, report this as a bug."
+            found.append(Line("✗", f"could not be checked: {foreign_words(error)}", advice))
+        return [line._replace(topic=line.topic or self.topic) for line in found]
+
+
+def foreign_words(error: BaseException) -> str:
+    """An error that Handrail did not write can hold anything."""
+    return shortened(" ".join(redact(f"{type(error).__name__}: {error}").split()), 300)
+
+
+class Report:
+    def __init__(self, environment: Mapping[str, str]) -> None:
+        self._secrets = sorted(_secrets_in(environment), key=len, reverse=True)
+        self._lines: list[Line] = []
+
+    @property
+    def failed(self) -> bool:
+        return any(line.mark == "✗" for line in self._lines)
+
+    def show(self, lines: Iterable[Line]) -> None:
+        for line in map(self._without_repeating, lines):
+            self._lines.append(line)
+            self._print(f"{line.mark} {line.topic}: {line.text}")
+            for each in line.below.splitlines():
+                self._print(f"    {each}")
+
+    def finish(self) -> None:
+        marks = [line.mark for line in self._lines]
+        tally = f"{counted(marks.count('✗'), 'failure')}, {counted(marks.count('⚠'), 'warning')}"
+        print(f"\n{tally}. Nothing was changed.")
+
+    def _without_repeating(self, line: Line) -> Line:
+        """One wrong setting can stop several checks, and is still one fault."""
+        same = (each for each in self._lines if each.topic != line.topic and each[:3] == line[:3])
+        if line.text == _SET_WRONG and (first := next(same, None)):
+            return Line("⚠", f"not checked until {first.topic} is mended", topic=line.topic)
+        return line
+
+    def _print(self, text: str) -> None:
+        for secret in self._secrets:
+            text = text.replace(secret, MASK)
+        # A system's own words must not be able to send the terminal escape codes.
+        print("".join(char if char.isprintable() else " " for char in text), flush=True)
+
+
+def _secrets_in(environment: Mapping[str, str]) -> Iterator[str]:
+    for name, value in environment.items():
+        found = [value.strip()] if names_a_secret(name) and not name.endswith("PWD") else []
+        with contextlib.suppress(ValueError):
+            password = urlsplit(value.strip()).password or ""
+            found += [password, unquote(password)]
+        yield from (each for each in found if len(each) >= SHORTEST_SECRET)

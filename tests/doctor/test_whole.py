@@ -1,0 +1,175 @@
+"""The command as a whole: a good set-up, an empty one, and a broken one."""
+
+import asyncio
+import json
+from unittest import mock
+from urllib.parse import urlsplit
+
+import pytest
+import redis.asyncio
+from aiohttp import web
+
+from agents.errors import Refused
+from bot.cli.checks.report import Check, Line
+from bot.demo.shop import RUNBOOKS, Shop
+from tests.bigquery_stub import BigQueryStub
+from tests.effort import FULL
+from tests.forked import run_handrail
+from tests.loopback import served
+from tests.programs import free_port
+from tests.scripted_model import calls
+from tests.team import ADMIN, DATA, ON_CALL_GROUP, OPS
+
+SLACK_READS = {"auth.test", "apps.connections.open", "blocks.validate"}
+SLACK_READS |= {"conversations.info", "users.info", "usergroups.users.list"}
+REDIS_READS = {"hello", "auth", "client|setinfo", "ping", "get", "scan", "info", "config|get"}
+
+
+async def test_a_good_set_up_passes_and_nothing_is_changed(doctor, slack, model, real_redis, tmp_path):
+    shop, sent = Shop(), []
+    resolve = web.UrlDispatcher.resolve
+
+    async def noting(router, request):
+        sent.append((request.url.port, request.method, request.path))
+        return await resolve(router, request)
+
+    model.will(calls("count_pods", service="checkout"))
+    client = redis.asyncio.from_url(real_redis, password="a-long-password", decode_responses=True)
+    async with redis.asyncio.from_url(real_redis) as first:
+        await first.config_set("requirepass", "a-long-password")
+        await first.config_resetstat()
+    with mock.patch.object(web.UrlDispatcher, "resolve", noting):
+        async with shop.serving(tmp_path), BigQueryStub().serving() as bigquery, client:
+            bigquery.add_table("sales.orders", {"id": "INT64"})
+            settings = {
+                "roles": {"operator": [ON_CALL_GROUP], "admin": [ADMIN]},
+                "channels": {DATA: {}, OPS: {}},
+                "default_access": {"systems": [], "datasets": []},
+                "warehouse": {"kind": "bigquery", "project": "acme", "datasets": ["sales"]},
+                "systems": shop.systems,
+                "runbooks": str(RUNBOOKS),
+            }
+            url = real_redis.replace("//", "//:a-long-password@")
+            visit = await doctor(settings, REDIS_URL=url, **model.openai, **bigquery.environment)
+            used = {name.removeprefix("cmdstat_") for name in await client.info("commandstats")}
+            stored = await client.dbsize(), (await client.info("persistence"))["aof_current_size"]
+
+    assert (visit.status, visit.failures) == (0, []), visit.output
+    for words in (*shop.systems, "2 people", "needs a password", "scripted calls tools", "a dry run passes"):
+        visit.entry("✓", words)
+    assert "of 10 tools" in visit.entry("✓", "Agents")
+    assert not any(secret in visit.output for secret in (slack.bot_token, slack.app_token, "a-long-password"))
+
+    assert stored == (0, 0)
+    assert used - {"config|resetstat"} <= REDIS_READS
+    # Any socket would show among these paths.
+    to_slack = {path for port, _, path in sent if port == urlsplit(slack.url).port}
+    assert (to_slack, slack.refusals) == ({f"/api/{method}" for method in SLACK_READS}, [])
+    posted = {path.rpartition("/")[2] for _, method, path in sent if method != "GET" and path not in to_slack}
+    assert posted == {"selfsubjectaccessreviews", "_search", "jobs", "completions"}
+    assert (len(bigquery.jobs), bigquery.real_jobs, len(model.requests)) == (1, [], 1)
+    assert "data_visualization" in json.dumps([call.args for call in slack.calls])
+
+
+async def test_with_nothing_set_it_lists_what_to_set(tmp_path):
+    (tmp_path / "empty.yml").touch()
+    ran = await asyncio.to_thread(
+        run_handrail, ["doctor"], "", {"HANDRAIL_CONFIG": str(tmp_path / "empty.yml")}
+    )
+
+    assert (ran.returncode, ran.stderr) == (1, "")
+    assert [line.partition(":")[0] for line in ran.stdout.splitlines() if "✗" in line] == [
+        "✗ Bot token",
+        "✗ Events",
+    ]
+    assert all(
+        name in ran.stdout for name in ("SLACK_BOT_TOKEN", "SLACK_APP_TOKEN", "REDIS_URL", "HANDRAIL_MODEL")
+    )
+    assert "✓ Warehouse: the sample's dataset" in ran.stdout
+
+
+async def test_bad_settings_do_not_stop_the_checks_that_need_none(doctor):
+    visit = await doctor(
+        "rolse: {}", PORT="eighty", REDIS_URL=f"redis://:pass%40word9@127.0.0.1:{free_port()}"
+    )
+
+    assert "Did you mean roles?" in visit.entry("✗", "Settings")
+    assert "write a number" in visit.entry("✗", "Port")
+    assert "start Redis" in visit.entry("✗", "Redis")
+    visit.entry("✓", "Scopes")
+    assert "Roles" not in visit.output
+    assert "word9" not in visit.output
+
+
+async def test_each_model_is_judged_alone(doctor, model):
+    replies = {"main": calls("count_pods", service="checkout"), "talker": "Three.", "down": 401}
+    replies |= {"sloppy": calls("count_pods")}
+
+    async def by_name(request):
+        return replies[request["model"]]
+
+    model.will(*[by_name] * 4)
+    overrides = {"ops_coordinator": "openai/talker", "docker_agent": "openai/sloppy"}
+    visit = await doctor(
+        {"agents": {"models": overrides, "fallback": "openai/down"}},
+        **model.openai | {"HANDRAIL_MODEL": "openai/main"},
+    )
+
+    visit.entry("✓", "openai/main calls tools")
+    assert "supports tool calling" in visit.entry("✗", "talker answered in words")
+    visit.entry("✗", "sloppy called the wrong tool")
+    assert "401" in visit.entry("✗", "openai/down")
+    assert "hunter2secret" not in visit.output
+
+
+async def test_each_broken_system_is_told_apart(doctor, tmp_path):
+    async def proxy(request):
+        if request.path.endswith("/alerts"):
+            return web.json_response([])
+        return web.Response(status=403)
+
+    app = web.Application()
+    app.router.add_get("/{path:.*}", proxy)
+    (tmp_path / "old.md").write_bytes("# Café".encode("latin-1"))
+    async with served(app) as url, BigQueryStub().serving() as bigquery:
+        bigquery.add_table("sales.orders", {"id": "INT64"})
+        bigquery.will_fail("accessDenied", "User does not have bigquery.jobs.create permission")
+        systems = {"alertmanager": {"url": url}, "elasticsearch": {"url": url}}
+        systems |= {
+            "docker": {"url": f"http://127.0.0.1:{free_port()}"},
+            "kubernetes": {"kubeconfig": "absent"},
+        }
+        warehouse = {"kind": "bigquery", "project": "acme", "datasets": ["sales"]}
+        visit = await doctor(
+            {"systems": systems, "warehouse": warehouse, "runbooks": "."}, **bigquery.environment
+        )
+
+    visit.entry("✗", "alertmanager: cannot list silences")
+    assert "does not allow this" in visit.entry("✗", "elasticsearch")
+    assert "Check its address" in visit.entry("✗", "docker: cannot be reached")
+    assert "Check the path" in visit.entry("✗", "kubernetes")
+    assert "bigquery.jobUser" in visit.entry("✗", "a dry run failed")
+    assert "UTF-8" in visit.entry("⚠", "Runbooks")
+    assert "default_access" in visit.entry("⚠", "every system and dataset in a DM")
+    visit.entry("✗", "nobody can approve")
+    visit.entry("⚠", "Agents: not checked until systems.kubernetes")
+
+
+async def test_a_check_that_hangs_or_crashes_keeps_what_it_had_found():
+    async def lines(error):
+        yield Line("✓", "so far")
+        if error:
+            raise error
+        await asyncio.Event().wait()
+
+    endings = {None: "no answer in 0.01 s", KeyError("x"): "KeyError", Refused("No."): "refused"}
+    for error, words in endings.items():
+        first, last = await Check("Topic", lines(error), 0.01).run()
+        assert (first.mark, last.mark, words in last.text, bool(last.below)) == ("✓", "✗", True, True)
+
+
+@pytest.mark.skipif(not FULL, reason="the MCP client is slow to import")
+async def test_an_mcp_server_that_is_down_is_named(doctor):
+    wiki = {"url": f"http://127.0.0.1:{free_port()}/mcp", "agent": "docker_agent", "read_only": ["search"]}
+
+    assert "connection to wiki failed" in (await doctor({"mcp": {"wiki": wiki}})).entry("✗", "mcp.wiki")
