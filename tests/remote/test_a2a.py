@@ -9,7 +9,7 @@ import aiohttp
 import pytest
 import yaml
 
-from agents.errors import SettingsError
+from agents.errors import SettingsError, SystemDown
 from bot.app import open_remotes
 from bot.cli import specialist
 from bot.demo.shop.docker import SimulatedDocker
@@ -29,11 +29,6 @@ async def status_of(method, url, token=TOKEN, **body):
             method, url, headers={"Authorization": f"Bearer {token}"}, **body
         ) as reply:
             return reply.status
-
-
-async def problem(environment):
-    async with open_remotes(load_settings(environment)) as remotes:
-        return dict(await remotes.check())["a2a.docker_agent"]
 
 
 @pytest.fixture
@@ -66,8 +61,12 @@ async def test_a_specialist_is_served_apart_with_its_reads_alone(team, model, pe
     assert await status_of("POST", peer.url, data="x" * 100_000) == 413
     team.settings["channels"][DATA]["access"] = {"systems": []}
     await team.start(model.openai)
-    assert await problem(team.environment) is None
-    assert "credentials" in await problem(team.environment | {"PEER_TOKEN": "wrong"})
+    async with open_remotes(load_settings(team.environment)) as remotes:
+        assert await remotes.check() == [("a2a.docker_agent", None)]
+    async with open_remotes(load_settings(team.environment | {"PEER_TOKEN": "wrong"})) as remotes:
+        assert "credentials" in (await remotes.check())[0][1]
+        with pytest.raises(SystemDown, match="does not accept Handrail's credentials"):
+            await remotes.peers["docker_agent"].ask("containers")
 
     # Its steps and its table arrive as they were, and its words reach the coordinator.
     model.will(calls("docker_agent", request="what runs?"), "Only web runs.")
