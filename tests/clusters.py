@@ -19,6 +19,7 @@ from bot.demo.shop.kubernetes.scene import binding, deployment
 from bot.demo.shop.kubernetes.server import ADMIN, HANDRAIL
 from bot.demo.shop.kubernetes.store import KINDS
 from tests.control_plane import control_plane
+from tests.deploy.manifests import objects_in
 
 PATIENCE = 60
 
@@ -40,11 +41,12 @@ async def eventually(look):
 class Driver:
     """Acts as an admin in a namespace of its own. `kubeconfig` is Handrail's, with a Role there alone."""
 
-    def __init__(self, http, audit, kubeconfig, handrail_token):
+    def __init__(self, http, audit, kubeconfig, handrail_token, subjects=None):
         self.namespace = f"test-{secrets.token_hex(4)}"
         self.kubeconfig = kubeconfig
         self._http = http
         self._audit = audit
+        self._subjects = subjects
         self._as_handrail = {"Authorization": f"Bearer {handrail_token}"}
 
     @property
@@ -54,7 +56,7 @@ class Driver:
 
     async def prepare(self):
         await self.create("namespaces", {"metadata": {"name": self.namespace}})
-        await self.create("roles", {"metadata": {"name": HANDRAIL}, "rules": RBAC_RULES})
+        await self.create("roles", objects_in("role.yaml")["Role"] | {"metadata": {"name": HANDRAIL}})
         await self.create("rolebindings", binding("Role", HANDRAIL))
         await self._until_handrail_gets(200, self._path("deployments"))
         return self
@@ -62,7 +64,7 @@ class Driver:
     async def neighbour(self):
         """A driver for another namespace of the same cluster."""
         token = self._as_handrail["Authorization"].removeprefix("Bearer ")
-        return await Driver(self._http, self._audit, self.kubeconfig, token).prepare()
+        return await Driver(self._http, self._audit, self.kubeconfig, token, self._subjects).prepare()
 
     async def deploy(self, name, image, replicas=2, env=None, annotations=None):
         """Creates the Deployment or gives it a new template, and waits. `annotations` are its own."""
@@ -182,6 +184,9 @@ class Driver:
         ]
 
     async def create(self, resource, body):
+        """On the real server, a binding for Handrail goes to its service account."""
+        if self._subjects and body.get("subjects") == [{"kind": "User", "name": HANDRAIL}]:
+            body = body | {"subjects": self._subjects}
         return await self._request("POST", self._path(resource), json=body)
 
     async def items(self, resource, app=None):
@@ -267,7 +272,8 @@ async def driving_simulated(simulation, directory):
 async def driving_real(plane, directory):
     kubeconfig = plane.write_kubeconfig(directory / "real.kubeconfig")
     async with httpx2.AsyncClient(**plane.admin_options()) as http:
-        yield await Driver(http, plane.audit, kubeconfig, plane.tokens[HANDRAIL]).prepare()
+        subjects = objects_in("role.yaml")["RoleBinding"]["subjects"]
+        yield await Driver(http, plane.audit, kubeconfig, plane.tokens[HANDRAIL], subjects).prepare()
 
 
 @pytest.fixture(scope="session")

@@ -1,4 +1,7 @@
-"""A real etcd, API server and controller manager on loopback, with a stand-in for the kubelet."""
+"""A real etcd, API server and controller manager on loopback, with a stand-in for the kubelet.
+
+Handrail signs in to it as the service account in deploy/kubernetes.
+"""
 
 import contextlib
 import json
@@ -14,16 +17,18 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from bot.demo.shop.kubernetes import write_kubeconfig
 from bot.demo.shop.kubernetes.fates import pod_status
 from bot.demo.shop.kubernetes.server import ADMIN, HANDRAIL
+from tests.deploy.manifests import objects_in
 from tests.programs import free_port, need, running
 
+ACCOUNT = "system:serviceaccount:handrail:handrail"
 AUDIT_POLICY = {
     "apiVersion": "audit.k8s.io/v1",
     "kind": "Policy",
     "rules": [
-        {"level": "Metadata", "users": [HANDRAIL], "resources": [{"group": "", "resources": ["secrets"]}]},
+        {"level": "Metadata", "users": [ACCOUNT], "resources": [{"group": "", "resources": ["secrets"]}]},
         {
             "level": "Request",
-            "users": [HANDRAIL],
+            "users": [ACCOUNT],
             "verbs": ["create", "update", "patch", "delete", "deletecollection"],
         },
         {"level": "None"},
@@ -36,7 +41,7 @@ class ControlPlane:
         self.directory = directory
         self.port = free_port()
         self.url = f"https://127.0.0.1:{self.port}"
-        self.tokens = {user: secrets.token_hex(16) for user in (ADMIN, HANDRAIL)}
+        self.tokens = {ADMIN: secrets.token_hex(16)}
         self.certificate = directory / "apiserver.crt"
         self._audit_offset = 0
         self._unfinished = set()
@@ -83,9 +88,20 @@ def control_plane(directory):
 
         start(etcd, "etcd", _etcd_flags(directory, clients, peers))
         _wait_until_ready(plane, start(api_server, "apiserver", _api_server_flags(plane, clients)))
+        plane.tokens[HANDRAIL] = _create_account(plane)
         start(controllers, "controllers", _controller_flags(plane))
         stack.enter_context(_kubelet(plane))
         yield plane
+
+
+def _create_account(plane):
+    """Gives its token."""
+    shipped, accounts = objects_in("account.yaml"), "/api/v1/namespaces/handrail/serviceaccounts"
+    with httpx2.Client(**plane.admin_options()) as http:
+        http.post("/api/v1/namespaces", json=shipped["Namespace"]).raise_for_status()
+        http.post(accounts, json=shipped["ServiceAccount"]).raise_for_status()
+        issued = http.post(f"{accounts}/handrail/token", json={"spec": {"expirationSeconds": 86_400}})
+        return issued.raise_for_status().json()["status"]["token"]
 
 
 def _etcd_flags(directory, clients, peers):
@@ -110,9 +126,7 @@ def _api_server_flags(plane, etcd_url):
     (directory / "accounts.key").write_bytes(key)
     (directory / "audit.json").write_text(json.dumps(AUDIT_POLICY))
     (directory / "audit.log").touch()
-    (directory / "tokens.csv").write_text(
-        f"{plane.tokens[ADMIN]},{ADMIN},1,system:masters\n{plane.tokens[HANDRAIL]},{HANDRAIL},2\n"
-    )
+    (directory / "tokens.csv").write_text(f"{plane.tokens[ADMIN]},{ADMIN},1,system:masters\n")
     return {
         "etcd-servers": etcd_url,
         "bind-address": "127.0.0.1",
