@@ -78,7 +78,7 @@ class GuardedTool(BaseTool):
     async def _step(
         self, turn: Turn, step_id: str, args: dict[str, Any]
     ) -> AsyncIterator[Callable[[str], None]]:
-        step = Step(id=step_id, label=self._label, state="running")
+        step = Step(id=step_id, label=self._label, state="running", tool=self.name)
         turn.emit(step)
         try:
             yield lambda detail: turn.emit(step.model_copy(update={"state": "done", "detail": detail}))

@@ -4,9 +4,12 @@ import contextlib
 import uuid
 from collections.abc import AsyncIterator, Mapping
 
+from google.adk.agents import LlmAgent
 from google.adk.sessions import InMemorySessionService
+from google.adk.tools.base_tool import BaseTool
 
 from agents.assistant import Assistant
+from agents.budgets import walk
 from agents.errors import Mistake, did_you_mean
 from agents.plans import Plan
 from agents.requests import Request
@@ -17,6 +20,7 @@ from bot.settings.schema import Settings
 from bot.slack.manifest import ORCHESTRATOR_OF
 from bot.store.connection import open_redis
 from bot.store.embedded import embedded_url
+from bot.store.questions import SavedQuestions
 from bot.store.whole import Store
 
 
@@ -28,10 +32,39 @@ class _PreviewOnly:
 @contextlib.asynccontextmanager
 async def terminal_assistant(settings: Settings, environment: Mapping[str, str]) -> AsyncIterator[Assistant]:
     """With REDIS_URL set, it shares the bot's audit log, budgets and saved questions."""
-    async with open_fleet(settings) as fleet, open_redis(redis_url(environment) or embedded_url()) as redis:
+    async with _assistant(settings, environment, redis_url(environment) or embedded_url()) as assistant:
+        yield assistant
+
+
+@contextlib.asynccontextmanager
+async def traceless_assistant(
+    settings: Settings, environment: Mapping[str, str], saved: Mapping[str, str]
+) -> AsyncIterator[Assistant]:
+    """It knows these saved questions. Whatever it stores goes to a Redis that ends with it."""
+    async with open_redis(url := embedded_url()) as redis:
+        for name, text in saved.items():
+            await SavedQuestions(redis).save(name, text)
+    async with _assistant(settings, environment, url) as assistant:
+        yield assistant
+
+
+@contextlib.asynccontextmanager
+async def _assistant(
+    settings: Settings, environment: Mapping[str, str], url: str
+) -> AsyncIterator[Assistant]:
+    async with open_fleet(settings) as fleet, open_redis(url) as redis:
         store, sessions = Store(redis, settings.sessions.expires_after), InMemorySessionService()
         async with open_assistant(settings, environment, fleet, store, sessions, _PreviewOnly()) as assistant:
             yield assistant
+
+
+def agents_of(assistant: Assistant) -> list[LlmAgent]:
+    everyone = (agent for each in assistant.orchestrators.values() for agent, _ in walk(each.root))
+    return [agent for agent in everyone if isinstance(agent, LlmAgent)]
+
+
+def tools_of(assistant: Assistant) -> set[str]:
+    return {tool.name for agent in agents_of(assistant) for tool in agent.tools if isinstance(tool, BaseTool)}
 
 
 def terminal_request(line: str, settings: Settings) -> Request:

@@ -3,6 +3,7 @@
 from collections.abc import AsyncIterator
 from datetime import datetime, timedelta
 
+from pydantic import JsonValue
 from redis.asyncio import Redis
 
 from agents.data import Data
@@ -13,6 +14,7 @@ from bot.store.items import Question, conversation_of
 
 class Result(Data, frozen=True):
     id: str
+    """Its request's id, a dash, and its place in the answer."""
     channel: str
     thread: str
     question: str
@@ -30,6 +32,10 @@ class Rating(Data, frozen=True):
     agent: str | None
     sql: str | None
     conversation: str = ""
+    request: str = ""
+    channel: str = ""
+    follows_up: bool = False
+    parameters: dict[str, JsonValue] = {}
 
 
 class Results:
@@ -45,11 +51,25 @@ class Results:
 
     async def rate(self, result: Result, user: str, *, good: bool, at: datetime) -> None:
         """A person's later rating of a result replaces their earlier one."""
-        about = {"question": result.question, "agent": result.agent, "sql": result.table.sql}
         rating = Rating(
-            at=at, user=user, good=good, conversation=conversation_of(result.channel, result.thread), **about
+            at=at,
+            user=user,
+            good=good,
+            question=result.question,
+            agent=result.agent,
+            sql=result.table.sql,
+            conversation=conversation_of(result.channel, result.thread),
+            request=result.id.rpartition("-")[0],
+            channel=result.channel,
+            follows_up=result.follows_up,
+            parameters=result.table.parameters,
         )
         await self._redis.set(keys.rating(result.id, user), rating.model_dump_json(), ex=keys.RATING_FOR)
+
+    async def ratings(self) -> list[Rating]:
+        """Oldest first."""
+        found = [Rating.model_validate_json(stored) async for _, stored in self._all(keys.rating("*", "*"))]
+        return sorted(found, key=lambda rating: rating.at)
 
     async def keep_failed(self, question: Question) -> None:
         await self._redis.set(keys.failed(question.id), question.model_dump_json(), ex=self._expires_after)

@@ -1,0 +1,5 @@
+"""The `conversational` orchestrator, for `adk web adk_apps`."""
+
+from bot.cli.adk_web import load
+
+app = load("conversational")

@@ -1,0 +1,126 @@
+"""An orchestrator as an app for ADK's own page, on the sample warehouse and the simulated shop."""
+
+import asyncio
+import atexit
+import contextlib
+import os
+import re
+import threading
+from contextvars import ContextVar
+
+from google.adk.agents.invocation_context import InvocationContext
+from google.adk.apps import App
+from google.adk.events import Event
+from google.adk.plugins import BasePlugin
+from google.genai import types
+
+from agents.assistant import Assistant
+from agents.caveats import answered
+from agents.errors import Unavailable
+from agents.models.failures import Why
+from agents.registry import is_specialist
+from agents.requests import OrchestratorName, Request
+from agents.transcript import answer_parts
+from agents.turn import Turn, current_turn, prose_of
+from agents.updates import Text, Update
+from bot.cli.ask import _lines as terminal_lines
+from bot.cli.offline import tools_of, traceless_assistant
+from bot.cli.sandbox import sample_settings
+
+SAID = "said"
+"""In an event's metadata: its own text, where the page is shown the turn's answer in place of that."""
+TEXT_ONLY = (
+    "Handrail takes text alone here. A change stops at its plan, and cannot be approved from this page."
+)
+CLOSING_SECONDS = 10
+
+
+def load(orchestrator: OrchestratorName) -> App:
+    """ADK imports a loader inside its running loop, so what must be awaited is opened on another."""
+    loop, stack = asyncio.new_event_loop(), contextlib.AsyncExitStack()
+    threading.Thread(target=loop.run_forever, name=f"shop-{orchestrator}", daemon=True).start()
+    atexit.register(lambda: asyncio.run_coroutine_threadsafe(stack.aclose(), loop).result(CLOSING_SECONDS))
+
+    async def opened() -> Assistant:
+        settings = await stack.enter_async_context(sample_settings(os.environ))
+        return await stack.enter_async_context(traceless_assistant(settings, os.environ, {}))
+
+    assistant = asyncio.run_coroutine_threadsafe(opened(), loop).result()
+    app = assistant.app(orchestrator)
+    return app.model_copy(
+        update={"name": orchestrator, "plugins": [Page(assistant, orchestrator), *app.plugins]}
+    )
+
+
+class Page(BasePlugin):
+    """Does for ADK's runner what `Assistant.ask` does: it starts a turn, and shows what came of it."""
+
+    def __init__(self, assistant: Assistant, orchestrator: OrchestratorName) -> None:
+        super().__init__("page")
+        self._assistant, self._orchestrator = assistant, orchestrator
+        self._happened: ContextVar[list[Update]] = ContextVar("happened")
+
+    async def before_run_callback(self, *, invocation_context: InvocationContext) -> types.Content | None:
+        context = invocation_context
+        happened: list[Update] = []
+        self._happened.set(happened)
+        request = self._request(context)
+        current_turn.set(Turn(request, happened.append))
+        if not request.text:
+            return _content(TEXT_ONLY)
+        # The agents remember what they said, as they would in Slack, and not what the page was shown.
+        context.session.events[:] = map(_as_said, context.session.events)
+        if await self._assistant.orchestrator_for(request) != self._orchestrator:
+            return _shown([update async for update in self._assistant.ask(request)])
+        return None
+
+    async def on_event_callback(self, *, invocation_context: InvocationContext, event: Event) -> None:
+        if not self._ends_turn(invocation_context, event):
+            return
+        turn, happened, said = current_turn.get(), self._happened.get(), prose_of(event)
+        if turn.passed_to:
+            request = turn.request.model_copy(update={"orchestrator": turn.passed_to})
+            happened += [update async for update in self._assistant.ask(request)]
+        elif turn.closing is None and said:
+            happened += answered(turn, said, self._orchestrator, happened, tools_of(self._assistant))
+        elif turn.closing is None and self._orchestrator != "triage":
+            turn.fail(Unavailable(Why.EMPTY))
+        event.content, event.long_running_tool_ids = _shown(happened), None
+        event.custom_metadata = {**(event.custom_metadata or {}), SAID: said}
+
+    def _request(self, context: InvocationContext) -> Request:
+        return Request(
+            id=context.invocation_id,
+            run=context.invocation_id if self._orchestrator == "triage" else "",
+            user="adk-web",
+            channel="adk-web",
+            thread=context.session.id,
+            conversation=context.session.id,
+            orchestrator=self._orchestrator,
+            text=prose_of(Event(author="user", content=context.user_content)),
+        )
+
+    def _ends_turn(self, context: InvocationContext, event: Event) -> bool:
+        if self._orchestrator == "triage":  # at the approval gate, or at the graph's last node
+            return bool(event.long_running_tool_ids) or event.node_info.name == "close"
+        author = self._assistant.orchestrators[self._orchestrator].root.find_agent(event.author)
+        if author is None or is_specialist(author) or event.actions.transfer_to_agent:
+            return False
+        return event.is_final_response()
+
+
+def _as_said(event: Event) -> Event:
+    said = (event.custom_metadata or {}).get(SAID)
+    return event if said is None else event.model_copy(update={"content": _content(said) if said else None})
+
+
+def _shown(updates: list[Update]) -> types.Content:
+    """All as the terminal has it, in a fence that no row or log can close. Then the model's Markdown."""
+    prose = [part for part in answer_parts(updates) if isinstance(part, Text) and part.source == "model"]
+    rest = "\n".join(terminal_lines([update for update in updates if update not in prose])).strip()
+    fence = "```" + max(re.findall("`*", rest), key=len)
+    return _content("\n\n".join([*([f"{fence}\n{rest}\n{fence}"] if rest else []), *(p.text for p in prose)]))
+
+
+def _content(text: str) -> types.Content:
+    return types.Content(role="model", parts=[types.Part(text=text)])

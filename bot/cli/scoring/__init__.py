@@ -1,0 +1,1 @@
+"""How `handrail eval` reads cases, runs them and judges what came of each."""
