@@ -83,6 +83,20 @@ class Link:
         nothing = Finding(system=self.name, level="unknown", summary="Not checked. It reported nothing.")
         return [_masked(finding) for finding in worst_first(found)] or [nothing]
 
+    async def absence(self, subject: str) -> Finding | None:
+        """For a subject that the check no longer finds fault with: a finding, if it is not there at all."""
+        if not (why_absent := self.system.why_absent):
+            return None
+        try:
+            why = await self.read(lambda connection: why_absent(connection, subject))
+        except HandrailError as error:
+            return Finding(system=self.name, level="unknown", summary=f"Not checked. {redact(str(error))}")
+        return (
+            Finding(system=self.name, level="critical", subject=subject, problem="absent", summary=why)
+            if why
+            else None
+        )
+
 
 def through_link(tool: AnyTool) -> AnyTool:
     """The tool, called on a link in place of its connection. Planning a change only reads, too."""

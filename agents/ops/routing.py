@@ -25,7 +25,7 @@ TRIAGE = Specialist(
         r"what(?:'s| is) (?:wrong|broken|going on|failing)(?=\W*$)",
         r"(?:full|overall) (?:health|status)|health ?check (?:of )?everything|check everything",
         r"(?:we have|there(?:'s| is)) an (?:outage|incident)",
-        r"전체 ?(?:점검|상태)|장애 ?(?:났|발생|인 ?것)|다 ?괜찮",
+        r"전체 ?(?:시스템 ?)?(?:점검|상태)|장애 ?(?:났|발생|인 ?것)|다 ?괜찮",
     ),
 )
 SPECIALISTS = (
@@ -36,6 +36,11 @@ SPECIALISTS = (
 
 _TRIAGE_ALONE = r"(?:please )?(?:(?:run|start) (?:a )?)?triage(?: (?:again|now|this|it|please))*[.!]?"
 _NOT_TO_DO = r"(?<![a-z])(?:don'?t|do not|never|stop|cancel|no need|last|previous|yesterday'?s?)(?![a-z])"
+_RULING_OUT = r"(?:not|isn't|wasn't|besides|except|other than|apart from|instead of|forget|ignore|ruled? out)"
+_OTHER_SYSTEMS = (
+    r"(?<![a-z])(?:db|database|postgres(?:ql)?|mysql|mongo(?:db)?|bigquery|rabbitmq|sqs|sns|pub/?sub|mqtt|celery"
+    r"|jira|github|slack)(?![a-z])|디비|데이터베이스"
+)
 LONGEST_ROUTED = 500
 
 
@@ -94,6 +99,14 @@ def _by_words(text: str) -> Route | None:
     if ":" in text and (named := next((each for each in SPECIALISTS if lead in each.names), None)):
         return _to(named, "asked for by name")
     found = [(each, word) for each in SPECIALISTS if (word := _word_in(text, each))]
+    # A system that is named only to be ruled out, or words that belong to a system that Handrail lacks.
+    is_ruled_out = any(
+        re.search(rf"(?<![a-z]){_RULING_OUT} (?:the |an? |our )?{re.escape(word)}", text) for _, word in found
+    )
+    if is_ruled_out or (
+        re.search(_OTHER_SYSTEMS, text) and not any(word in each.names for each, word in found)
+    ):
+        return None
     # What is noted or looked up in the journal is about some system, and so is vague trouble with one.
     if any(each is journal.JOURNAL and word in each.names for each, word in found):
         found = [(each, word) for each, word in found if each is journal.JOURNAL]
@@ -101,6 +114,8 @@ def _by_words(text: str) -> Route | None:
         found = [(each, word) for each, word in found if each is not TRIAGE or word in each.names]
         if any(each is TRIAGE for each, _ in found):
             return None
+    elif re.search(r"triage (?:is|was|has|does|did|keeps|seems)\b", text):
+        return None  # about triage, not a call for one
     return _to(found[0][0], f'matched "{found[0][1]}"') if len(found) == 1 else None
 
 

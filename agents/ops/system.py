@@ -60,6 +60,8 @@ class System:
     """From a connection. It makes its requests side by side, and raises when it cannot tell."""
     permissions: Callable[[Any], Awaitable[Permissions]] | None = None
     """From a connection, for `handrail doctor`. Not needed if `check` reads all that the tools do."""
+    why_absent: Callable[[Any, str], Awaitable[str]] | None = None
+    """From a connection and a finding's subject: `checkout is scaled to 0`, or nothing if it is at work."""
     remedies: Sequence[AnyTool] = ()
     """The tools that triage may propose. Hiding a symptom, as a silence does, is no remedy."""
     shortcut: Callable[[str], Call | None]

@@ -67,6 +67,9 @@ class Executor:
     async def watch(self, approval: Approval) -> Approval:
         """One look at an applied change. A failing one is watched on, since pods can recover."""
         seen, now = await self._observe(approval), self.clock()
+        if seen.progress == "overtaken" and approval.progress == "failing":
+            # The next change's health must not pass for this one's.
+            seen = seen.model_copy(update={"summary": f"until then it was failing, {approval.detail}"})
         if seen.progress in ("healthy", "overtaken") or now >= approval.since + WATCH_FOR:
             entry = Entry.about(approval, "verified", now, detail=f"{seen.progress}: {seen.summary}")
             return await self.ledger.save(approval.seen(seen).but(settled_at=now), entry)

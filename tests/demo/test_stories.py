@@ -110,4 +110,4 @@ async def test_an_alert_opens_a_thread_where_a_first_fix_fails_and_a_second_work
 
         await thread.get_by_role("textbox", name="Reply in thread").fill("timeline")
         await page.keyboard.press("Enter")
-        await expect(thread).to_contain_text("Attempt 2: applied", **PATIENCE)
+        await expect(thread).to_contain_text("Resolved: healthy for 6 s", **PATIENCE)

@@ -73,7 +73,10 @@ async def test_a_healthy_cluster_has_one_finding_which_tells_of_recent_changes(c
     await cluster.deploy("web", "web:1")
     await cluster.deploy("web", "web:2", annotations={"kubernetes.io/change-cause": "New menu"})
     [finding] = await check(k8s)
-    assert (finding.level, finding.summary) == ("ok", "2 deployments ready; not allowed to list nodes")
+    assert (finding.level, finding.summary) == (
+        "ok",
+        "2 deployments ready; scaled to 0: idle; not allowed to list nodes",
+    )
     assert "web went to revision 2 (web:2, New menu)" in finding.changed
 
 

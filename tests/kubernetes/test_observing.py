@@ -61,7 +61,7 @@ async def test_a_later_change_overtakes_a_plan_but_a_note_does_not(cluster, k8s)
     await cluster.deploy("web", "web:2", replicas=1)
     result = await k8s.observe(plan)
     assert (result.written, result.progress) == (True, "overtaken")
-    assert result.summary == "changed again: now at revision 3, 1 of 1 ready"
+    assert result.summary == "now at revision 3, 1 of 1 ready"
 
     await carry_out(k8s, await scale(k8s, "web", 2))
     assert (await k8s.observe(plan)).written

@@ -45,8 +45,8 @@ async def test_a_fix_that_does_not_help_is_followed_by_another_and_both_are_reme
 
     await release(shop, "checkout:4-crash")
     again = await (await triage(team)).shows("Seen before")
-    assert "checkout did not help. Roll back" in again.readable
-    assert "checkout worked" in again.readable
+    assert "on prod (to checkout:2-crash) did not help. Roll back" in again.readable
+    assert "(to checkout:1) worked" in again.readable
 
 
 async def test_a_third_failure_hands_over_with_what_was_tried(team, shop):

@@ -24,6 +24,10 @@ class Attempt(Data, frozen=True):
     tool: str
     target: str
     helped: bool
+    result: str = ""
+    """`checkout:2.4.0`"""
+    certain: bool = True
+    """False when nobody knows whether it was applied."""
 
 
 class Entry(Data, frozen=True):

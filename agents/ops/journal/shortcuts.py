@@ -11,7 +11,7 @@ _PERIOD = rf"(?:since (?P<since>{_DAY}|\d[\w:+ -]*)|(?:from |for )?(?P<day>{_DAY
 _OF_THIS = r"(?: (?:of|for) (?:this|the) (?:incident|thread))?(?: so far)?(?:,? please)?"
 
 _NOTE = re.compile(
-    r"(?:(?:journal\s+)?note(?:\s+in\s+the\s+journal(?:\s+that\b)?)?(?:\s*[:：]|\s|$)|메모\s*[:：])(?P<text>.*)",
+    r"(?:(?:journal\s+)?note(?:\s+in\s+the\s+journal(?:\s+that\b)?)?(?:\s*[:：]|\s(?!sure\b)|$)|메모\s*[:：])(?P<text>.*)",
     re.IGNORECASE | re.DOTALL,
 )
 _FORMS = (

@@ -40,7 +40,20 @@ JOURNAL = Specialist(
         "Name the file and heading of any runbook that you draw on."
     ),
     names=("journal", "저널", "일지"),
-    keywords=("runbooks?", "playbooks?", "timelines?", "post-?mortems?", "런북", "타임라인", "포스트모템"),
+    keywords=(
+        "runbooks?",
+        "playbooks?",
+        "timelines?",
+        "post-?mortems?",
+        "(?:seen|had) (?:this|that|it) before",
+        "(?:past|previous|earlier) incidents?",
+        "write (?:this |that |it )?down",
+        "what did we do last time",
+        "장애 ?(?:기록|이력)",
+        "런북",
+        "타임라인",
+        "포스트모템",
+    ),
 )
 
 When = Annotated[

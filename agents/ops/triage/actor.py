@@ -36,13 +36,17 @@ class Actor:
             try:
                 return await self._propose(incident, call, redact(fix.why))
             except HandrailError as error:
-                why_not = f"the fix could not be planned. {redact(str(error)).rstrip('.')}"
+                why_not = f"I have no fix to propose. {redact(str(error)).rstrip('.')}"
         return incident.but(handed_over=why_not)
 
     async def _propose(self, incident: Incident, call: Call, why: str) -> Incident:
         def require_new(plan: Plan) -> None:
             if incident.rules_out(plan.system, plan.call):
                 raise Mistake(f"{plan.title} was tried, or undoes what was.")
+            earlier = [(each.system, each.tool, each.target) for each in incident.futile]
+            # One that has a way back may lead somewhere new. One that has none only does the same again.
+            if plan.undo is None and (plan.system, plan.call.tool, plan.target) in earlier:
+                raise Mistake(f"{plan.title} was tried within the hour, and did not help.")
 
         if call.tool not in self.remedies:
             raise Mistake(f"There is no tool {call.tool}.")

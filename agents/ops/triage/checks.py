@@ -1,11 +1,11 @@
 """Checks systems side by side, and puts what they find in the order that a person should read it."""
 
 import asyncio
-import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from agents.ops.findings import Finding, Level, worst_first
+from agents.ops.findings import Finding, Level
 from agents.ops.link import Link
+from agents.ops.triage.stake import words_of
 from agents.turn import announce
 from agents.updates import Step, StepState
 
@@ -33,15 +33,15 @@ async def check_aloud(links: Sequence[Link]) -> list[Finding]:
     return [finding for found in await asyncio.gather(*map(check, links)) for finding in found]
 
 
-def ranked(findings: Sequence[Finding], links: Sequence[Link], complaint: str) -> tuple[Finding, ...]:
-    """Worst first. Among equals: the service that was complained of, then what has an evident cause."""
-    named = set(re.findall(r"[\w-]+", complaint.casefold()))
-    distinct = _without_twins(findings, {link.name: link for link in links})
-    distinct.sort(key=lambda finding: (finding.service.casefold() not in named, not finding.fixes))
-    return tuple(worst_first(distinct))
+def set_aside(links: Sequence[Link], complaint: str) -> tuple[str, ...]:
+    """With `prod` named, `staging` is no part of the incident."""
+    named = [link for link in links if link.name.casefold() in words_of(complaint)]
+    return tuple(
+        link.name for link in links if link not in named and any(link.system is n.system for n in named)
+    )
 
 
-def _without_twins(findings: Sequence[Finding], links: dict[str, Link]) -> list[Finding]:
+def without_twins(findings: Sequence[Finding], links: Mapping[str, Link]) -> list[Finding]:
     """Two kinds of system can report one fault, as Prometheus and Alertmanager do an alert.
 
     The one that knows it to be silenced is believed, or else the first.

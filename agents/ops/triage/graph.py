@@ -9,7 +9,7 @@ A paused run is replayed by its nodes' names, so they are part of the stored for
 
 from collections.abc import AsyncIterator, Awaitable, Callable
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from google.adk import Context, Event, Workflow
@@ -25,7 +25,7 @@ from agents.ops.systems import SYSTEMS
 from agents.ops.triage import wording
 from agents.ops.triage.actor import Actor
 from agents.ops.triage.advisers import Advisers
-from agents.ops.triage.checks import check_aloud, ranked
+from agents.ops.triage.checks import check_aloud, set_aside, without_twins
 from agents.ops.triage.incident import ATTEMPTS, Incident
 from agents.ops.triage.verifier import Verifier
 from agents.ports import Journal
@@ -35,6 +35,7 @@ from agents.updates import Choice, Findings, Text
 
 NAME = "triage"
 INCIDENT = "incident"
+FUTILE_FOR = timedelta(hours=1)
 
 _AGAIN = Choice(label="Triage again", orchestrator="triage", text="triage again")
 _CLOSES = {
@@ -93,16 +94,19 @@ class Graph:
         request, links = _request(), self.fleet.within(_request().access)
         order = [link.name for link in sorted(links, key=lambda link: SYSTEMS.index(link.system))]
         found = sorted((f for each in node_input.values() for f in each), key=lambda f: order.index(f.system))
-        findings = ranked(found, links, request.text)
+        first = tuple(without_twins(found, {link.name: link for link in links}))
+        aside, complaint = set_aside(links, request.text), request.text[:1000]
         incident = Incident(
-            began=datetime.now(UTC), complaint=request.text[:1000], first=findings, findings=findings
+            began=datetime.now(UTC), complaint=complaint, first=first, findings=(), aside=aside
         )
+        incident = incident.seeing(first)
+        incident = incident.but(first=incident.findings)
         if incident.unwell:
             prose = await self.advisers.summarize(incident) if self.advisers else ""
             announce(Text(text=prose, source="model") if prose else _said(wording.summary(incident)))
         else:
-            announce(_said(wording.all_clear(incident)))
-        announce(Findings(findings=findings))
+            announce(_said(wording.all_clear(incident, request)))
+        announce(Findings(findings=incident.findings))
         _keep(ctx, incident)
 
     async def consult_journal(self, ctx: Context) -> None:
@@ -111,17 +115,19 @@ class Graph:
             return
         found = await self.journal.incidents_with(incident.signs, request.access)
         earlier = [entry for entry in found if entry.id != incident.entry(request).id]
+        lately = [entry for entry in earlier if incident.began - entry.at < FUTILE_FOR]
+        futile = [each for entry in lately for each in entry.attempts if each.certain and not each.helped]
         passages = await self.runbooks.search(
             " ".join(each.summary for each in incident.unwell[: wording.LISTED])
         )
-        incident = incident.but(history=wording.history(earlier, passages))
+        incident = incident.but(history=wording.history(earlier, passages), futile=tuple(futile))
         if said := "\n".join(filter(None, [wording.context(incident), incident.history])):
             announce(_said(said))
         await self._record(ctx, wording.opened(incident, request.user))
 
     async def route(self, ctx: Context) -> Event:
         incident = _incident(ctx)
-        if incident.resolved or incident.handed_over or not incident.at_stake:
+        if incident.resolved or incident.handed_over or not incident.stake.subjects:
             return Event(route="end")
         if why_not := self._why_no_attempt(incident):
             _keep(ctx, incident.but(handed_over=why_not))
@@ -149,7 +155,8 @@ class Graph:
     async def verify(self, ctx: Context, node_input: Ending) -> None:
         ending, access = node_input, _request().access
         incident = _incident(ctx).after_last_attempt(state=ending.state)
-        incident = incident.noting(wording.ended(incident, ending), ending.users, ending.at)
+        if not incident.tried[-1].may_have_run:  # a change that ran has its own entry in the journal
+            incident = incident.noting(wording.ended(incident, ending), ending.users, ending.at)
         if ending.state in _CLOSES:
             _keep(ctx, (await self.verifier.look(incident, access)).but(handed_over=_CLOSES[ending.state]))
             return
@@ -165,7 +172,7 @@ class Graph:
         incident, held_for = _incident(ctx), length_of(self.verifier.healthy_for)
         if incident.resolved:
             await self._record(ctx, incident.noting(f"Resolved: healthy for {held_for}"))
-            announce(_said(wording.resolution(incident, held_for)))
+            announce(_said(wording.resolution(incident, held_for, _request())))
         elif incident.handed_over:
             await self._record(ctx, incident.noting(f"Handed over: {incident.handed_over}"))
             announce(Text(text=wording.hand_over_note(incident), source="handrail", choices=(_AGAIN,)))

@@ -5,8 +5,9 @@ from datetime import UTC, datetime
 from typing import Any
 
 from agents.data import Data
-from agents.ops.findings import Finding, Fix
+from agents.ops.findings import Finding, Fix, worst_first
 from agents.ops.journal.entry import Attempt, Entry, Moment
+from agents.ops.triage.stake import Stake
 from agents.plans import Call, Plan
 from agents.requests import Request
 
@@ -27,6 +28,22 @@ class Tried(Data, frozen=True):
     def may_have_run(self) -> bool:
         return self.state in ("applied", "unknown")
 
+    @property
+    def attempt(self) -> Attempt:
+        plan = self.plan
+        return Attempt(
+            title=plan.title,
+            system=plan.system,
+            tool=plan.call.tool,
+            target=plan.target,
+            helped=self.helped,
+            # With a way back, what it leads to is what tells it from another of its name.
+            result=", ".join(each.after for each in plan.differences if each.field != "revision")
+            if plan.undo
+            else "",
+            certain=self.state == "applied",
+        )
+
 
 class Incident(Data, frozen=True):
     began: datetime
@@ -35,6 +52,10 @@ class Incident(Data, frozen=True):
     first: tuple[Finding, ...]
     findings: tuple[Finding, ...]
     """As last seen, the likeliest cause first."""
+    aside: tuple[str, ...] = ()
+    """Systems that are not the one of their kind that the complaint names."""
+    futile: tuple[Attempt, ...] = ()
+    """What was tried for the same signs within the hour, in vain."""
     history: str = ""
     """What the journal and the runbooks had to say."""
     tried: tuple[Tried, ...] = ()
@@ -54,33 +75,25 @@ class Incident(Data, frozen=True):
         return self.but(tried=(*self.tried[:-1], self.tried[-1].model_copy(update=changes)))
 
     @property
-    def at_stake(self) -> set[tuple[str, str]]:
-        """The systems and subjects that must recover. An old warning elsewhere cannot hold a real fix up."""
-        failing = [finding for finding in self.first if finding.failing]
-        gravest = [finding for finding in failing if finding.level == "critical"] or failing
-        changed = {(each.plan.system, each.plan.target) for each in self.tried if each.may_have_run}
-        return {(finding.system, finding.subject) for finding in gravest} | changed
+    def stake(self) -> Stake:
+        changed = [(each.plan.system, each.plan.target) for each in self.tried if each.may_have_run]
+        return Stake.of(self.first, self.complaint, self.aside, changed)
+
+    def seeing(self, findings: Sequence[Finding]) -> "Incident":
+        """What is at stake comes first, and of that, what has an evident cause."""
+        stake = self.stake
+        ordered = sorted(worst_first(findings), key=lambda f: not (stake.holds(f) and f.fixes))
+        return self.but(findings=tuple(sorted(ordered, key=lambda finding: not stake.holds(finding))))
 
     @property
     def unwell(self) -> list[Finding]:
         """What stands between this incident and its end. A system that cannot be read is among them."""
-        at_stake = self.at_stake
-        systems, subjects = {system for system, _ in at_stake}, {subject for _, subject in at_stake}
+        stake = self.stake
         # A part that could never be read, such as a list that the account may not see, hides nothing new.
-        never_read = {
-            (each.system, each.subject) for each in self.first if each.level == "unknown" and each.subject
-        }
-        return [
-            finding
-            for finding in self.findings
-            if (finding.failing and (finding.system, finding.subject) in at_stake)
-            or (finding.muted and finding.subject in subjects)
-            or (
-                finding.level == "unknown"
-                and finding.system in systems
-                and (finding.system, finding.subject) not in never_read
-            )
-        ]
+        never_read = {(f.system, f.subject) for f in self.first if f.level == "unknown" and f.subject}
+        unread = [f for f in self.findings if f.level == "unknown" and f.system in stake.systems]
+        failing = [finding for finding in self.findings if stake.holds(finding)]
+        return failing + [each for each in unread if (each.system, each.subject) not in never_read]
 
     @property
     def target_recovered(self) -> bool:
@@ -99,23 +112,21 @@ class Incident(Data, frozen=True):
     @property
     def obvious_fixes(self) -> list[tuple[str, Fix]]:
         """Each with its system's name."""
-        offered = [(finding.system, fix) for finding in self.unwell for fix in finding.fixes]
+        # What is gravely wrong elsewhere may be the cause of what is at stake.
+        grave = [each for each in self.findings if each.level == "critical" and each.system not in self.aside]
+        offered = [(finding.system, fix) for finding in (*self.unwell, *grave) for fix in finding.fixes]
+        offered = [each for position, each in enumerate(offered) if each not in offered[:position]]
         return [(system, fix) for system, fix in offered if not self.rules_out(system, fix.call)]
 
     @property
     def signs(self) -> tuple[str, ...]:
-        at_stake = self.at_stake
-        found = [each for each in self.first if each.failing and (each.system, each.subject) in at_stake]
+        found = list(filter(self.stake.holds, self.first))
         return tuple(f"{each.system} {each.subject} {each.problem}" for each in found[:SIGNS_KEPT])
 
     def entry(self, request: Request) -> Entry:
         failing = [finding for finding in self.first if finding.failing]
         named = [each for each in (*self.first, *self.findings) if each.failing or each.changed]
-        attempts = [
-            Attempt(title=p.title, system=p.system, tool=p.call.tool, target=p.target, helped=each.helped)
-            for each in self.tried
-            if each.may_have_run and (p := each.plan)
-        ]
+        attempts = [each.attempt for each in self.tried if each.may_have_run]
         return Entry(
             id=f"incident-{request.run}",
             kind="incident",

@@ -12,12 +12,13 @@ from agents.ops.findings import Finding
 from agents.ops.fleet import Fleet
 from agents.ops.link import Link
 from agents.ops.shown import length_of
-from agents.ops.triage.checks import FINDINGS_KEPT, ranked
+from agents.ops.triage.checks import FINDINGS_KEPT, without_twins
 from agents.ops.triage.incident import Incident
 from agents.requests import Access
 from agents.turn import announce, quietly
 from agents.updates import Step, StepState
 
+MOST_CONFIRMED = 20
 LONGEST_PAUSE = 5.0
 LONGEST_ROLLOUT = 600.0
 SLOW_RECOVERY = 5  # times `healthy_for`: an alert or a backlog outlasts its cause
@@ -36,22 +37,23 @@ class Verifier:
     fleet: Fleet
     healthy_for: timedelta
 
-    async def look(self, incident: Incident, access: Access) -> Incident:
-        """Check again each system that has had something wrong. The others cannot hold the run up."""
+    async def look(self, incident: Incident, access: Access, *, everywhere: bool = False) -> Incident:
+        """Check again the systems that are in trouble, or all that could be read at first."""
         links = {link.name: link for link in self.fleet.within(access)}
-        troubled = {each.system for each in incident.first if each.failing}
-        troubled |= {system for system, _ in incident.at_stake}
+        wanted = incident.stake.systems | {each.system for each in incident.findings if each.failing}
+        if everywhere:
+            wanted |= {each.system for each in incident.first if each.level != "unknown"}
         with quietly():
             checked = await asyncio.gather(
-                *(link.check() for link in links.values() if link.name in troubled)
+                *(_recheck(link, incident) for link in links.values() if link.name in wanted)
             )
-        found = [finding for findings in checked for finding in _kept(findings, incident)]
-        found += [each for each in incident.findings if each.system in links.keys() - troubled]
+        found = [finding for findings in checked for finding in findings]
+        found += [each for each in incident.findings if each.system in links.keys() - wanted]
         gone = [
             Finding(system=name, level="unknown", summary="Not checked. It is out of this channel's reach.")
-            for name in sorted(troubled - links.keys())
+            for name in sorted(wanted - links.keys())
         ]
-        return incident.but(findings=(*ranked(found, list(links.values()), incident.complaint), *gone))
+        return incident.seeing([*without_twins(found, links), *gone])
 
     async def verify(self, incident: Incident, access: Access) -> Verdict:
         """Healthy means healthy at every look for `healthy_for`, since a pod can come up and crash again."""
@@ -59,11 +61,12 @@ class Verifier:
         well_since, relapsed = None, False
         while True:
             rolling_out = await self._is_rolling_out(incident, access)
-            incident, now = await self.look(incident, access), time.monotonic()
+            is_last = well_since is not None and time.monotonic() - well_since >= hold
+            incident, now = await self.look(incident, access, everywhere=is_last), time.monotonic()
             waited = timedelta(seconds=now - began)
             if not incident.unwell and not rolling_out:
                 well_since = well_since or now
-                if now - well_since >= hold:
+                if is_last:
                     _show("done", f"healthy for {length_of(self.healthy_for)}")
                     return Verdict(incident, True, relapsed, waited)
                 _show("running", f"healthy now, and it must stay so for {length_of(self.healthy_for)}")
@@ -88,18 +91,26 @@ class Verifier:
         return True  # for all that is known
 
 
-def _kept(findings: list[Finding], incident: Incident) -> list[Finding]:
-    """However many there are, none that is at stake is dropped."""
-    at_stake = incident.at_stake
-    rest = findings[FINDINGS_KEPT:]
-    return findings[:FINDINGS_KEPT] + [each for each in rest if (each.system, each.subject) in at_stake]
+async def _recheck(link: Link, incident: Incident) -> list[Finding]:
+    """However many findings there are, none that is at stake is dropped."""
+    found, stake = await link.check(), incident.stake
+    kept = found[:FINDINGS_KEPT] + list(filter(stake.holds, found[FINDINGS_KEPT:]))
+    if any(each.level == "unknown" and not each.subject for each in found):
+        return kept
+    # What has been deleted or scaled to nothing has no fault either, so silence is not yet health.
+    silent = {subject for system, subject in stake.subjects if system == link.name}
+    silent -= {finding.subject for finding in found if finding.failing}
+    absences = await asyncio.gather(*map(link.absence, sorted(silent)[:MOST_CONFIRMED]))
+    return [*filter(None, absences), *kept]
 
 
 def _patience(incident: Incident, hold: float, *, rolling_out: bool) -> float:
     """How many seconds from the change a fault may last before the change is said not to have helped."""
     last, unwell = incident.tried[-1], incident.unwell
-    if not last.may_have_run:
+    if last.state == "failed":
         return 0
+    if last.state == "stale":  # someone else has changed it, and that may be the fix
+        return hold if incident.obvious_fixes else hold * SLOW_RECOVERY
     if not unwell:
         return LONGEST_ROLLOUT
     only_aftermath = incident.target_recovered and not incident.obvious_fixes

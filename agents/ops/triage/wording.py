@@ -1,26 +1,31 @@
 """What a triage run says in Handrail's own words."""
 
 from collections.abc import Sequence
+from datetime import UTC, datetime, timedelta
 
 from agents.ops.findings import Finding
-from agents.ops.journal.entry import Entry
+from agents.ops.journal.entry import Attempt, Entry
 from agents.ops.runbooks import Passage
-from agents.ops.shown import age, counted, length_of, shortened
+from agents.ops.shown import counted, length_of, shortened
 from agents.ops.triage.incident import Incident, Tried
+from agents.ops.triage.stake import words_of
 from agents.ops.triage.verifier import Verdict
-from agents.requests import Ending
+from agents.requests import Ending, Request
 
 LISTED = 3
+STILL_OPEN = timedelta(minutes=30)  # an older one that never ended was stopped, or lost
+_UNVERIFIED = ("denied", "expired", "superseded")  # after any other ending, the setback has just been told
 _NOT_RUN = {"stale": "not applied, as its target had changed", "failed": "not applied, as it was refused"}
 
 
-def all_clear(incident: Incident) -> str:
+def all_clear(incident: Incident, request: Request) -> str:
     unknown = {finding.system for finding in incident.findings if finding.level == "unknown"}
-    checked = {finding.system for finding in incident.findings} - unknown
+    failing = {finding.system for finding in incident.findings if finding.failing}
+    checked = {finding.system for finding in incident.findings} - unknown - failing
     found = (
         f"I found nothing wrong in {_listed(sorted(checked), 12)}." if checked else "I could check nothing."
     )
-    return _lines(found, context(incident))
+    return _lines(found, _unseen_alert(incident, request), context(incident))
 
 
 def summary(incident: Incident) -> str:
@@ -57,19 +62,32 @@ def history(earlier: Sequence[Entry], passages: Sequence[Passage]) -> str:
 
 
 def _seen_before(entry: Entry) -> str:
-    if entry.outcome == "open" and not entry.attempts:
-        return f"Seen before: another triage of this began {age(entry.at)} ago, and has not ended."
-    results = [f"{each.title} {'worked' if each.helped else 'did not help'}" for each in entry.attempts]
-    return (
-        f"Seen before: {entry.at.day} {entry.at:%b %Y}. {'. '.join(results) or 'Handrail changed nothing'}."
+    ago = datetime.now(UTC) - entry.at
+    if entry.outcome == "open" and not entry.attempts and ago < STILL_OPEN:
+        return f"Seen before: another triage of this began {length_of(ago)} ago."
+    when = f"{length_of(ago)} ago" if ago < timedelta(days=1) else f"{entry.at.day} {entry.at:%b %Y}"
+    return f"Seen before: {when}. {'. '.join(map(_recalled, entry.attempts)) or 'Handrail changed nothing'}."
+
+
+def _recalled(attempt: Attempt) -> str:
+    what = f"{attempt.title} on {attempt.system}" + (
+        f" (to {shortened(attempt.result, 80)})" if attempt.result else ""
     )
+    if attempt.helped:
+        return f"{what} worked"
+    return f"{what} did not help" if attempt.certain else f"{what} may never have been applied"
+
+
+def _unseen_alert(incident: Incident, request: Request) -> str:
+    words = words_of(incident.complaint)
+    if request.user or any(finding.subject.casefold() in words for finding in incident.first):
+        return ""
+    return "I cannot see the alert itself. This thread's first message says whether it still fires."
 
 
 def opened(incident: Incident, user: str) -> Incident:
     """Starts the timeline."""
-    incident = incident.noting(
-        f"Triage began: {incident.complaint}".removesuffix(": "), [user], incident.began
-    )
+    incident = incident.noting("Triage began", [user], incident.began)
     for finding in incident.unwell[:LISTED]:
         incident = incident.noting(f"Found on {finding.system}: {finding.summary}", at=incident.began)
     return (
@@ -98,7 +116,7 @@ def setback(verdict: Verdict) -> str:
     return f"{lead}: {_summaries(incident.unwell)}"
 
 
-def resolution(incident: Incident, held_for: str) -> str:
+def resolution(incident: Incident, held_for: str, request: Request) -> str:
     last = incident.tried[-1]
     cause = (
         f"after: {last.plan.title} on {last.plan.system}" if last.may_have_run else "with no further change"
@@ -106,17 +124,19 @@ def resolution(incident: Incident, held_for: str) -> str:
     others = [finding for finding in incident.findings if finding.failing]
     return _lines(
         f"Resolved. What failed has been healthy for {held_for} {cause}. Written to the journal.",
+        _unseen_alert(incident, request),
         f"Still worth a look: {_summaries(others)}" if others else "",
     )
 
 
 def hand_over_note(incident: Incident) -> str:
     tried = [
-        f"{number}. {each.plan.title}: {_result(each)}." for number, each in enumerate(incident.tried, 1)
+        f"{number}. {each.plan.title} on {each.plan.system}: {_result(each)}."
+        for number, each in enumerate(incident.tried, 1)
     ]
     return _lines(
         f"Handing over to a person: {incident.handed_over}.",
-        _still(incident),
+        _still(incident) if not incident.tried or incident.tried[-1].state in _UNVERIFIED else "",
         *tried,
         "Ask in this thread for `logs NAME`, `events` or the `timeline`, or triage again.",
     )
@@ -124,8 +144,9 @@ def hand_over_note(incident: Incident) -> str:
 
 def _result(tried: Tried) -> str:
     if tried.may_have_run:
-        done = "applied" if tried.state == "applied" else "may have been applied"
-        return f"{done}, and {'its target recovered' if tried.helped else 'did not help'}"
+        if tried.state == "unknown":
+            return "nobody knows whether it was applied"
+        return f"applied, and {'its target recovered' if tried.helped else 'did not help'}"
     return _NOT_RUN.get(tried.state, f"{tried.state}, nothing was changed")
 
 

@@ -2,7 +2,7 @@
 
 from agents.ops.system import Specialist, System
 from agents.ops.systems.docker.changes import restart_container
-from agents.ops.systems.docker.check import check
+from agents.ops.systems.docker.check import check, why_absent
 from agents.ops.systems.docker.engine import Engine
 from agents.ops.systems.docker.permissions import permissions
 from agents.ops.systems.docker.reads import container_health, container_logs, container_stats, containers
@@ -39,6 +39,7 @@ DOCKER = System(
     tools=(containers, container_health, container_stats, container_logs, restart_container),
     check=check,
     permissions=permissions,
+    why_absent=why_absent,
     remedies=(restart_container,),
     shortcut=shortcut,
     examples=("containers", "stats"),

@@ -1,18 +1,24 @@
 """Which containers are in trouble, and whether a restart would help."""
 
 import asyncio
+import contextlib
 from datetime import UTC, datetime, timedelta
 
+from agents.errors import HandrailError
 from agents.ops.findings import Finding, Fix, Level
 from agents.ops.shown import age, counted, length_of, shortened
+from agents.ops.symptoms import since_recovery, unreachable_in
 from agents.ops.systems.docker.changes import restart_call
 from agents.ops.systems.docker.container import Container, Listed
 from agents.ops.systems.docker.engine import Engine
+from agents.ops.systems.docker.reads import container_logs
+from agents.updates import Text
 
 LATELY = timedelta(hours=1)
 FRESH_START = timedelta(minutes=5)
 """A container that fails this soon after a start would fail after another."""
 MOST_INSPECTED = 200
+LOG_SECONDS, LOG_SPAN = 3, timedelta(minutes=15)
 
 _STOP_SIGNALS = (130, 137, 143)
 
@@ -22,11 +28,45 @@ async def check(engine: Engine) -> list[Finding]:
     suspects = [each for each in listed if _needs_a_look(each)]
     inspected = await asyncio.gather(*(engine.inspect(each.id) for each in suspects[:MOST_INSPECTED]))
     found = [_finding(engine, live, *fault) for live in inspected if live and (fault := _fault(live))]
+    found = list(await asyncio.gather(*(_unless_cut_off(engine, each) for each in found)))
     if left_out := len(suspects[MOST_INSPECTED:]):
         summary = f"{counted(left_out, 'container')} that started or stopped lately not checked"
         found.append(Finding(system=engine.name, level="unknown", summary=summary))
     running = sum(each.state == "running" for each in listed)
     return found or [Finding(system=engine.name, level="ok", summary=f"{running:,} running")]
+
+
+async def why_absent(engine: Engine, name: str) -> str:
+    found = next((each for each in await engine.listed() if each.name == name), None)
+    return (
+        f"{name} was removed"
+        if found is None
+        else ""
+        if found.state == "running"
+        else f"{name} is {found.state}"
+    )
+
+
+async def _unless_cut_off(engine: Engine, finding: Finding) -> Finding:
+    """A restart does nothing for a container that cannot reach what it depends on."""
+    log = ""
+    if finding.fixes:
+        with contextlib.suppress(HandrailError, TimeoutError):
+            async with asyncio.timeout(LOG_SECONDS):
+                shown = (await container_logs(engine, finding.subject, since=LOG_SPAN)).shown
+            log = shown.text if isinstance(shown, Text) else ""
+    if not finding.fixes or not (
+        line := unreachable_in([*finding.evidence, *since_recovery(log.splitlines())])
+    ):
+        return finding
+    return finding.model_copy(
+        update={
+            "problem": "dependency_unreachable",
+            "summary": f"{finding.summary}; it cannot reach a dependency",
+            "evidence": tuple(dict.fromkeys((shortened(line, 300), *finding.evidence))),
+            "fixes": (),
+        }
+    )
 
 
 def _needs_a_look(each: Listed) -> bool:

@@ -23,8 +23,10 @@ KAFKA = System(
         ),
         names=("kafka", "redpanda", "msk", "카프카"),
         keywords=(
-            r"brokers?",
-            r"(?<!off[ -])(?<!on-)(?<!channel )(?<!other )(?<!the )topics?|the topics?(?! of)",
+            r"brokers|broker (?:\d+|ids?|count|(?:is |went )?(?:down|up|offline))",
+            r"(?:which|each|any|per|one|a) broker",
+            r"(?<!off[ -])(?<!change of )(?<!new )(?<!on-)(?<!channel )(?<!other )(?<!the )topics?",
+            r"the topics?(?! of)",
             r"(?<!disk )(?<!network )(?<!table )(?<!root )partitions?",
             r"consumers?",
             r"(?<!replication )(?<!replica )lag",

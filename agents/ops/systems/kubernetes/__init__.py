@@ -2,7 +2,7 @@
 
 from agents.ops.system import Specialist, System
 from agents.ops.systems.kubernetes.changes import restart, rollback, scale
-from agents.ops.systems.kubernetes.check import check
+from agents.ops.systems.kubernetes.check import check, why_absent
 from agents.ops.systems.kubernetes.cluster import Cluster
 from agents.ops.systems.kubernetes.logs import logs
 from agents.ops.systems.kubernetes.permissions import RBAC_RULES, permissions
@@ -45,6 +45,7 @@ KUBERNETES = System(
                 "rolling (?:update|restart)",
                 "scale (?:up|down|out)",
             ),
+            r"nodes? (?:\w+ ){0,3}(?:pressure|not ready|drain(?:ed|ing)?)|노드 ?상태",
             "(?:how many|number of|[0-9]+) replicas",
             *(
                 "파드",
@@ -63,6 +64,7 @@ KUBERNETES = System(
     tools=(workloads, deployments, pods, nodes, events, logs, history, restart, scale, rollback),
     check=check,
     permissions=permissions,
+    why_absent=why_absent,
     remedies=(restart, scale, rollback),
     shortcut=shortcut,
     examples=("deployments", "workloads", "pods", "nodes", "events"),

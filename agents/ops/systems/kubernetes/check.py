@@ -43,6 +43,17 @@ async def check(cluster: Cluster) -> list[Finding]:
     return [worst.model_copy(update=context), *rest]
 
 
+async def why_absent(cluster: Cluster, subject: str) -> str:
+    if " " in subject:  # only a Deployment goes by its target alone
+        return ""
+    live = await cluster.find.current(subject)
+    if live is None or live.deleting:
+        return f"{subject} was deleted"
+    if not live.replicas:
+        return f"{live.name} is scaled to 0"
+    return f"{live.name}: {live.ready} of {live.replicas} ready" if 2 * live.ready < live.replicas else ""
+
+
 async def _examine_all(
     workloads: Sequence[Deployment | PodSet],
     revisions: Sequence[Revision],
@@ -91,7 +102,7 @@ def _finding(system: str, case: Case) -> Finding:
     if case.being_replaced:
         summary += " in old pods, which are being replaced"
     elif history and any(pod.owner_uid != history.current.uid for pod in case.steady):
-        summary += "; the rollout is stuck, and old pods still serve"
+        summary = f"{name}: {case.fault.words} in new pods. The rollout is stuck, and old pods still serve"
     return Finding(
         system=system,
         level="critical" if case.critical else "warning",
@@ -142,4 +153,6 @@ def _changes(histories: Sequence[History]) -> list[str]:
 def _all_well(workloads: Sequence[Deployment | PodSet], nodes: Sequence[Node]) -> str:
     listed = kinds_counted(workloads) + (f", {counted(len(nodes), 'node')}" if nodes else "")
     starting = sum(each.ready < each.replicas for each in workloads)
-    return f"{listed}, {starting:,} still starting" if starting else f"{listed} ready"
+    idle = [each.name for each in workloads if isinstance(each, Deployment) and not each.replicas]
+    state = f"{listed}, {starting:,} still starting" if starting else f"{listed} ready"
+    return state + (f"; scaled to 0: {shortened(', '.join(idle), 100)}" if idle else "")

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from agents.errors import HandrailError
 from agents.ops.shown import LogTail, shortened
+from agents.ops.symptoms import since_recovery, unreachable_in
 from agents.ops.systems.kubernetes.cluster import Cluster
 from agents.ops.systems.kubernetes.faults import Case, Fault
 from agents.ops.systems.kubernetes.objects import Event
@@ -21,17 +22,6 @@ FRESH_SECONDS = 900
 _ERROR = re.compile(r"(?i)error|exception|fatal|panic|fail|critical|out of memory|killed")
 _MILD = re.compile(r"""\b(?:DEBUG|INFO|WARN|WARNING)\b|level"?[=:] ?"?(?:debug|info|warn)""")
 _STACK_FRAME = re.compile(r'\s+(?:at |File "|\.\.\. \d)')
-_UNREACHABLE = re.compile(
-    r"(?i)connection refused|no such host|no route to host|(?:network|host) is unreachable|i/o timeout"
-    r"|\bE(?:CONNREFUSED|NOTFOUND|TIMEDOUT|HOSTUNREACH|AI_AGAIN)\b|unknownhost|name or service not known"
-    r"|name resolution|could not (?:resolve|translate) host|(?:could not|cannot|can't|unable to|failed to)"
-    r" (?:connect|reach)|connect(?:ion)? ?time(?:d )?out"
-    r"|time(?:d )?out (?:\w+ ){0,3}(?:connecting|calling)|(?:request|call|connection) to \S+ timed out"
-    r"|(?:https?://|upstream|dial ).{0,200}(?:time(?:d )?out|deadline exceeded)"
-    r"|time(?:d )?out.{0,80}[a-z]:\d{2,5}\b"
-)
-_RECOVERED = re.compile(r"(?i)(?<!not )\b(?:re)?connected\b|connection (?:re-?)?established")
-_ITSELF = re.compile(r"localhost|127\.0\.0\.1|\[::1\]")
 # The kubelet failing to reach the pod says nothing of what the pod depends on.
 _PROBE_OF_ITSELF = re.compile(r'probe (?:failed|errored): (?:Get "|dial tcp|timeout|command )')
 _ADDRESS = re.compile(
@@ -58,10 +48,10 @@ async def gather_clues(cluster: Cluster, case: Case) -> Clues:
     telling = _telling(log or [])
     unreachable = ""
     if fault.problem in ("crash_loop", "crashed"):
-        unreachable = _unreachable(_telling(_since_recovery(log or [])))
+        unreachable = unreachable_in(_telling(since_recovery(log or [])))
     elif fault.problem == "not_ready":
         reported = [each for each in events if not _PROBE_OF_ITSELF.search(each)]
-        unreachable = _unreachable([*reported, *_since_recovery(log or [])])
+        unreachable = unreachable_in([*reported, *since_recovery(log or [])])
     lines = dict.fromkeys(filter(None, (unreachable, *telling, fault.message, *events[:2])))
     return Clues(tuple(shortened(line, 300) for line in lines), log is not None, unreachable)
 
@@ -99,14 +89,3 @@ def _telling(log: Sequence[str]) -> list[str]:
     lines = [line for line in log if line.strip() and not _STACK_FRAME.match(line)]
     errors = [line for line in lines if _ERROR.search(line) and not _MILD.search(line)]
     return (errors or lines)[-LINES_SHOWN:]
-
-
-def _since_recovery(log: Sequence[str]) -> Sequence[str]:
-    mended = (n for n, line in enumerate(log, 1) if _RECOVERED.search(line) and not _UNREACHABLE.search(line))
-    return log[max(mended, default=0) :]
-
-
-def _unreachable(lines: Sequence[str]) -> str:
-    return next(
-        (each for each in reversed(lines) if _UNREACHABLE.search(each) and not _ITSELF.search(each)), ""
-    )

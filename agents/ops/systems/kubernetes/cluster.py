@@ -72,7 +72,7 @@ class Cluster:
             return Observation(written=True, progress=now.progress, summary=now.summary)
         state = f"revision {live.revision}, {now.summary}"
         if written:
-            return Observation(written=True, progress="overtaken", summary=f"changed again: now at {state}")
+            return Observation(written=True, progress="overtaken", summary=f"now at {state}")
         progress = "overtaken" if precondition.broken_by(live, write.change) else now.progress
         return Observation(written=False, progress=progress, summary=f"{live.name} is at {state}")
 

@@ -19,7 +19,17 @@ OBSERVABILITY = Specialist(
         *("프로메테우스", "얼럿매니저", "알럿매니저", "얼럿 매니저", "그라파나"),
     ),
     keywords=(
-        *("promql", "alerts?", "alerting", "alarms?", "firing", "(?:un)?silenc(?:e[sd]?|ing)", "inhibited"),
+        *(
+            "promql",
+            "alerts?(?! (?:the|me|us|them|him|her|every\\w+|my|our))",
+            "alerting",
+            "alarms?",
+            "firing",
+            "(?:un)?silenc(?:e[sd]?|ing)",
+            "inhibited",
+        ),
+        "what(?:'s| is) paging|(?:un)?mute(?= (?!this|the (?:thread|channel)))",
+        "알림.{0,12}(?:꺼|끄)",
         *("metrics?", "time ?series", "scrap(?:e[sd]?|ing)", "exporters?", "recording rules?", "cardinality"),
         *("targets? (?:(?:is|are) )?(?:down|up)", "(?:down|unhealthy) targets?", "histogram_quantile"),
         *("p(?:50|75|90|95|99|999)", "latenc(?:y|ies)", "percentiles?", "(?:error|request|burn) rates?"),

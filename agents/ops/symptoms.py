@@ -1,0 +1,28 @@
+"""Signs in a log that the fault lies in something else, which no restart will mend."""
+
+import re
+from collections.abc import Sequence
+
+_UNREACHABLE = re.compile(
+    r"(?i)connection refused|no such host|no route to host|(?:network|host) is unreachable|i/o timeout"
+    r"|\bE(?:CONNREFUSED|NOTFOUND|TIMEDOUT|HOSTUNREACH|AI_AGAIN)\b|unknownhost|name or service not known"
+    r"|name resolution|could not (?:resolve|translate) host|(?:could not|cannot|can't|unable to|failed to)"
+    r" (?:connect|reach)|connect(?:ion)? ?time(?:d )?out"
+    r"|time(?:d )?out (?:\w+ ){0,3}(?:connecting|calling)|(?:request|call|connection) to \S+ timed out"
+    r"|(?:https?://|upstream|dial ).{0,200}(?:time(?:d )?out|deadline exceeded)"
+    r"|time(?:d )?out.{0,80}[a-z]:\d{2,5}\b"
+)
+_RECOVERED = re.compile(r"(?i)(?<!not )\b(?:re)?connected\b|connection (?:re-?)?established")
+_ITSELF = re.compile(r"localhost|127\.0\.0\.1|\[::1\]")
+
+
+def since_recovery(log: Sequence[str]) -> Sequence[str]:
+    mended = (n for n, line in enumerate(log, 1) if _RECOVERED.search(line) and not _UNREACHABLE.search(line))
+    return log[max(mended, default=0) :]
+
+
+def unreachable_in(lines: Sequence[str]) -> str:
+    """The last line that shows a dependency to be out of reach, if one does."""
+    return next(
+        (each for each in reversed(lines) if _UNREACHABLE.search(each) and not _ITSELF.search(each)), ""
+    )

@@ -1,0 +1,119 @@
+"""What has to recover before triage says Resolved."""
+
+import pytest
+
+from bot.demo.shop.docker import SimulatedDocker, ago
+from bot.demo.shop.prometheus import Alert, SimulatedPrometheus
+from tests.team import OPERATOR, OPS, VIEWER
+from tests.triage.conftest import release
+from tests.triage.test_loop import triage
+
+
+@pytest.fixture
+async def prometheus(team, shop):
+    async with SimulatedPrometheus().serving() as server:
+        team.settings["systems"]["prometheus"] = server.settings
+        yield server
+
+
+@pytest.fixture
+async def docker(team, shop):
+    async with SimulatedDocker().serving() as engine:
+        team.settings["systems"]["docker"] = engine.settings
+        yield engine
+
+
+def alert(name, service="", severity="critical"):
+    return Alert({"alertname": name, "service": service, "severity": severity})
+
+
+@pytest.mark.parametrize("said", ["was deleted", "is scaled to 0", "0 of 2 ready"])
+async def test_a_service_that_is_gone_or_has_no_pod_ready_is_not_resolved(team, shop, said):
+    await team.start()
+    thread = await triage(team)
+    card = await thread.card()
+    if said == "was deleted":
+        await shop.delete("checkout")
+    elif said == "is scaled to 0":
+        await shop.edit("checkout", {"/spec/replicas": 0})
+    else:
+        await release(shop, "checkout:3-stuck")
+
+    await team.slack.click(OPERATOR, card, "Approve")
+
+    assert said in (await thread.shows("Handing over")).readable
+    assert "Resolved" not in thread.text
+
+
+async def test_what_was_complained_of_is_fixed_whatever_else_is_worse(team, shop, prometheus):
+    await shop.deploy("cart", "cart:1")
+    await shop.deploy("cart", "cart:2-crash")
+    prometheus.alerts.append(alert("DiskFull"))
+    await team.start()
+    thread = await triage(team, "cart is failing")
+    card = await thread.card()
+    assert "cart:2-crash → cart:1" in card.readable
+
+    await team.slack.click(OPERATOR, card, "Approve")
+
+    assert "DiskFull" in (await thread.shows("Resolved")).readable
+
+
+async def test_a_fix_elsewhere_does_not_resolve_the_alert_that_was_asked_about(team, shop, prometheus):
+    prometheus.alerts.append(alert("CartLatency", "cart", "warning"))
+    await team.start()
+    thread = await triage(team, "CartLatency on cart")
+    await team.slack.click(OPERATOR, await thread.card(), "Approve")
+
+    assert "CartLatency firing" in (await thread.shows("Handing over")).readable
+    assert "Start with [1]: CartLatency" in thread.text
+
+
+async def test_an_alert_that_starts_later_on_the_same_service_stands_in_the_way(team, shop, prometheus):
+    await team.start()
+    thread = await triage(team)
+    card = await thread.card()
+    prometheus.alerts.append(alert("CheckoutErrors", "checkout"))
+
+    await team.slack.click(OPERATOR, card, "Approve")
+
+    assert "CheckoutErrors firing" in (await thread.shows("Handing over")).readable
+
+
+async def test_the_system_that_is_named_is_the_one_that_is_mended(team, shop):
+    staging = await shop.neighbour()
+    await staging.deploy("checkout", "checkout:1")
+    await release(staging, "checkout:2-crash")
+    team.settings["systems"] |= {"dev": {"kind": "kubernetes", **staging.settings}}
+    await team.start()
+    thread = await triage(team, "checkout is down on prod")
+    card = await thread.card()
+    assert "on prod" in card.readable
+
+    await team.slack.click(OPERATOR, card, "Approve")
+
+    assert "(dev)" in (await thread.shows("Resolved")).readable
+
+
+async def test_a_container_is_not_restarted_for_its_database_nor_twice_in_vain(team, docker):
+    team.settings["systems"].pop("prod")
+    docker.run("invoices", health="unhealthy", log=[(ago(minutes=1), "orders-db:5432: connection refused")])
+    docker.run("mailer", health="unhealthy", restart_heals=False)
+    await team.start()
+    thread = await triage(team)
+    await team.slack.click(OPERATOR, await thread.card(), "Approve")
+    await thread.shows("Handing over")
+    assert docker.restarted == [docker.containers["mailer"].name]
+    docker.containers["mailer"].started = ago(minutes=6)
+
+    assert "tried within the hour" in (await (await triage(team)).shows("Handing over")).readable
+
+
+async def test_what_is_said_in_a_dm_does_not_go_into_the_journal(team, shop):
+    await team.start()
+    await (await team.say("triage: between us, checkout", channel=team.slack.dm(VIEWER))).card()
+
+    timeline = await team.private("/handrail timeline checkout", OPERATOR, OPS)
+
+    assert "Triage began" in timeline.readable
+    assert "between us" not in timeline.readable
