@@ -1,0 +1,1 @@
+"""Handrail against what a team would build from ADK alone."""
