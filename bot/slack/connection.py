@@ -1,15 +1,12 @@
 """The connections to Slack: the Web API, and payloads over signed HTTP or Socket Mode."""
 
-import asyncio
 import contextlib
-import logging
 from collections.abc import AsyncIterator, Awaitable, Callable
 from typing import NamedTuple
 
 import aiohttp
 from aiohttp import web
 from slack_bolt.adapter.aiohttp import to_aiohttp_response, to_bolt_request
-from slack_bolt.adapter.socket_mode.aiohttp import AsyncSocketModeHandler
 from slack_bolt.async_app import AsyncApp
 from slack_sdk.signature import SignatureVerifier
 from slack_sdk.web.async_client import AsyncWebClient
@@ -17,6 +14,7 @@ from slack_sdk.web.async_client import AsyncWebClient
 from agents.errors import SettingsError
 from bot.settings.environment import SlackCredentials
 from bot.slack.outbox import SlackDown, SlackRefused, call_slack, patiently
+from bot.slack.sockets import Sockets
 
 TIME_LIMIT_SECONDS = 10
 START_SECONDS = 15
@@ -77,20 +75,19 @@ def signed_endpoint(app: AsyncApp, signing_secret: str) -> Callable[[web.Request
 @contextlib.asynccontextmanager
 async def socket_mode(app: AsyncApp, app_token: str) -> AsyncIterator[Callable[[], Awaitable[bool]]]:
     """Yields a check of whether the socket is live."""
-    handler = AsyncSocketModeHandler(app, app_token, logger=logging.getLogger("slack_sdk.socket_mode"))
-    try:
-        # The SDK would retry a wrong token for ever, so the first address is fetched here.
-        opened = await patiently(
-            lambda: call_slack(app.client, "apps.connections.open", app_token=app_token), 10
-        )
-        handler.client.wss_uri = opened["url"]
-        await asyncio.wait_for(handler.client.connect(), START_SECONDS)  # type: ignore[no-untyped-call]
-    except (SlackRefused, SlackDown, TimeoutError) as error:
-        await handler.client.close()  # type: ignore[no-untyped-call]
-        raise SettingsError(
-            f"SLACK_APP_TOKEN: no socket. {error} Check the token, and that it has connections:write."
-        ) from None
-    try:
-        yield handler.client.is_connected
-    finally:
-        await handler.client.close()  # type: ignore[no-untyped-call]
+    async with http_session() as http:
+        sockets = Sockets(app, app_token, http)
+        try:
+            sockets.keep(await patiently(sockets.connect, START_SECONDS))
+        except SlackRefused as error:
+            raise SettingsError(
+                f"SLACK_APP_TOKEN: no socket. {error} Check the token, and that it has connections:write."
+            ) from None
+        except SlackDown as error:
+            raise SettingsError(
+                f"SLACK_APP_TOKEN: no socket. {error} Check that the network lets WebSockets through."
+            ) from None
+        try:
+            yield sockets.is_live
+        finally:
+            await sockets.close()
