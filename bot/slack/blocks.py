@@ -35,6 +35,10 @@ class Message:
     blocks: Sequence[Block]
     rank: Rank = field(default=Rank.URGENT, repr=False)
     """Its place among the messages that wait out a rate limit."""
+    discreet: "Message | None" = field(default=None, repr=False)
+    """What may be said in its place where another organisation would read it."""
+    without_buttons: str = field(default="", repr=False)
+    """For a message that is of no use without its buttons: what to do if Slack will not show them."""
 
     @property
     def plain(self) -> Markup:

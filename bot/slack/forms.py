@@ -3,7 +3,7 @@
 import re
 
 from bot.slack.blocks import TEXT_LIMIT, Json, Message, section
-from bot.slack.text import Markup
+from bot.slack.text import Markup, joined
 
 MARK = "handrail-"
 UPDATE_BYTES = 3_900  # Slack's limit is 4,000 characters, and it does not say how it counts them
@@ -23,20 +23,32 @@ def inert(text: Markup) -> str:
 
 
 def forms_to_post(message: Message, mark: str | None = None) -> list[Json]:
-    """Either form carries the mark, by which `has_mark` knows the message again."""
-    plain = inert(message.plain or message.notification)
-    return [_as_blocks(message, mark), _as_text(f"{plain}\n(plain text, {mark})" if mark else plain)]
+    """Each form carries the mark, by which `has_mark` knows the message again."""
+    plain = _plain(message)
+    simple = [_as_blocks(_simplified(message), mark)] if message.without_buttons else []
+    return [_as_blocks(message, mark), *simple, _as_text(f"{plain}\n(plain text, {mark})" if mark else plain)]
 
 
 def forms_to_update(message: Message) -> list[Json]:
     """An edit holds little text, so a long one is tried in the simplest of blocks before it is cut."""
-    plain = inert(message.plain or message.notification)
-    if len(plain.encode(errors="replace")) <= UPDATE_BYTES:
-        return [_as_blocks(message), _as_text(plain) | {"blocks": []}]
-    simple = Message(message.notification, [section(Markup(piece)) for piece in _pieces(plain, TEXT_LIMIT)])
-    # A card says at its end what became of it.
-    first, *_, last = _pieces(plain, UPDATE_BYTES // 8)
-    return [_as_blocks(message), _as_blocks(simple), _as_text(f"{first}\n…\n{last}") | {"blocks": []}]
+    plain = _plain(message)
+    if is_long := len(plain.encode(errors="replace")) > UPDATE_BYTES:
+        # A card says at its end what became of it.
+        first, *_, last = _pieces(plain, UPDATE_BYTES // 8)
+        plain = f"{first}\n…\n{last}"
+    simple = [_as_blocks(_simplified(message))] if is_long or message.without_buttons else []
+    return [_as_blocks(message), *simple, _as_text(plain) | {"blocks": []}]
+
+
+def _plain(message: Message) -> str:
+    return inert(joined("\n", message.plain or message.notification, message.without_buttons))
+
+
+def _simplified(message: Message) -> Message:
+    """In the two oldest kinds of block."""
+    pieces = _pieces(inert(message.plain or message.notification), TEXT_LIMIT)
+    buttons = [b for b in message.blocks if message.without_buttons and b.json["type"] == "actions"]
+    return Message(message.notification, [*(section(Markup(piece)) for piece in pieces), *buttons])
 
 
 def has_mark(found: Json, mark: str) -> bool:

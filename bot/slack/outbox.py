@@ -15,7 +15,7 @@ import aiohttp
 from redis.exceptions import RedisError
 from slack_sdk.web.async_client import AsyncWebClient
 
-from bot.slack.blocks import Json, Message
+from bot.slack.blocks import Json, Message, notice
 from bot.slack.calls import PATIENCE_SECONDS, SlackDown, SlackRefused, call_slack, patiently, retry_after
 from bot.slack.forms import MARK, forms_to_post, forms_to_update, has_mark, inert
 from bot.slack.text import escape, one_line
@@ -31,6 +31,10 @@ STATUS_LIMIT = 50
 _BLOCK_ERRORS = {"invalid_blocks", "invalid_blocks_format", "msg_blocks_too_long", "msg_too_long"}
 _UPLOAD_TIME = aiohttp.ClientTimeout(total=300)
 _NO_PREVIEWS = {"unfurl_links": False, "unfurl_media": False}
+_WITHHELD = notice(
+    "I have withheld an alert, a scheduled post or an update, as this channel is shared with another "
+    "organisation. An admin can allow it with /handrail share on."
+)
 
 
 class Outbox:
@@ -38,8 +42,16 @@ class Outbox:
         self, client: AsyncWebClient, http: aiohttp.ClientSession, threads: Threads, pacing: Pacing
     ) -> None:
         self._client, self._http, self._threads, self._pacing = client, http, threads, pacing
+        self._is_closed: Callable[[str], Awaitable[bool]] | None = None
         # Its successor is for apps that are declared as agents, and takes a state instead of a line of text.
         warnings.filterwarnings("ignore", "assistant.threads.setStatus is deprecated")
+
+    def withhold_where(self, is_closed: Callable[[str], Awaitable[bool]]) -> None:
+        """In such a channel, all that its members would see gives way to a notice, whoever sends it."""
+        self._is_closed = is_closed
+
+    async def _withholds(self, channel: str, seconds: float = PATIENCE_SECONDS) -> bool:
+        return self._is_closed is not None and await patiently(partial(self._is_closed, channel), seconds)
 
     async def call(self, method: str, seconds: float = PATIENCE_SECONDS, **arguments: Any) -> Json:
         """For any method that is safe to call twice."""
@@ -49,6 +61,10 @@ class Outbox:
         self, key: str, channel: str, thread: str | None, message: Message, seconds: float = PATIENCE_SECONDS
     ) -> str:
         """Post once per key, however often this runs, and return the message's timestamp."""
+        if await self._withholds(channel, seconds):
+            if thread and not message.discreet:
+                key = f"withheld:{channel}:{thread}"
+            message = message.discreet or _WITHHELD
         # Slack has no idempotent post. So the message carries a mark, and after any doubt we look for it.
         mark = MARK + hashlib.sha256(key.encode()).hexdigest()[:24]
         limit, forms = Limit("chat.postMessage", channel), forms_to_post(message, mark)
@@ -75,11 +91,15 @@ class Outbox:
     async def update(
         self, channel: str, ts: str, message: Message, seconds: float = PATIENCE_SECONDS
     ) -> None:
+        if await self._withholds(channel, seconds):
+            message = message.discreet or _WITHHELD
         send = partial(self._call, "chat.update", message.rank, channel=channel, ts=ts)
         await patiently(partial(_first_accepted, forms_to_update(message), send), seconds)
 
     async def set_status(self, channel: str, thread: str, status: str) -> None:
         """One try at the line under a thread. An empty one clears it."""
+        if status and await self._withholds(channel, 0):
+            return
         text, rank = inert(escape(one_line(status, STATUS_LIMIT))), Rank.FRAME if status else Rank.ROUTINE
         await self._call(
             "assistant.threads.setStatus", rank, channel_id=channel, thread_ts=thread, status=text
@@ -90,7 +110,7 @@ class Outbox:
         thread, url = getattr(sent, "thread", None), getattr(sent, "response_url", "")
         if thread or not url:
             # Slack shows one in a thread only if that has replies, which a thread's first message may not.
-            is_first = isinstance(sent, Question) and sent.typed and sent.ts == thread
+            is_first = isinstance(sent, Question) and sent.ts == thread
             place = {"user": sent.user, "channel": sent.channel, "thread_ts": None if is_first else thread}
             send = partial(self._call, "chat.postEphemeral", message.rank, **place)
             try:
@@ -125,6 +145,8 @@ class Outbox:
         self, key: str, channel: str, thread: str, path: Path, title: str, note: str = ""
     ) -> None:
         """Share a file once per key. After any doubt, the thread is searched for the file's id."""
+        if await self._withholds(channel):
+            raise SlackRefused("the upload", "shared_channel")
         if await self._threads.begin_post(key):
             return
         earlier = await self._threads.begin_post(f"{key}:bytes")

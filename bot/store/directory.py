@@ -42,8 +42,15 @@ class Directory:
         await self._redis.set(key, answer := await ask(), ex=lasts)
         return answer
 
-    async def saw_shared(self, channel: str) -> None:
-        await self._redis.set(keys.seen_shared(channel), "", ex=keys.SEEN_SHARED_FOR)
+    async def saw(self, channel: str, *, shared: bool) -> None:
+        """What a message said of its channel. It may be old, so it never overrules a recent "shared"."""
+        async with self._redis.pipeline() as pipeline:
+            pipeline.set(keys.sharing(channel), "shared" if shared else "own", nx=not shared, ex=CHANNEL_FOR)
+            if shared:
+                pipeline.set(keys.seen_shared(channel), "", ex=keys.SEEN_SHARED_FOR)
+            else:
+                pipeline.delete(keys.seen_shared(channel))
+            await pipeline.execute()
 
     async def was_seen_shared(self, channel: str) -> bool:
         return bool(await self._redis.exists(keys.seen_shared(channel)))

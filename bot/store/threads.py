@@ -8,11 +8,14 @@ from redis.asyncio import Redis
 from agents.requests import OrchestratorName
 from bot.store import keys
 
+_RUN = "#run:"
+
 
 class ThreadState(NamedTuple):
     orchestrator: OrchestratorName | None
     """None before its first turn."""
-    hushed: bool
+    hushed_by: str | None
+    """The id of what told Handrail to keep quiet, while it does."""
     unread_since: str | None
 
 
@@ -37,9 +40,9 @@ class Threads:
             keys.thread(conversation), keys.hushed(conversation), keys.unread(conversation)
         )
 
-    async def hush(self, conversation: str) -> None:
+    async def hush(self, conversation: str, by: str) -> None:
         # It outlasts the thread's own key, which an alert or a click can renew.
-        await self._redis.set(keys.hushed(conversation), "", ex=2 * self._expires_after)
+        await self._redis.set(keys.hushed(conversation), by, ex=2 * self._expires_after)
 
     async def pass_over(self, conversation: str, ts: str, *, again: bool = False) -> None:
         """A message that is not for Handrail, but that it should read before it next answers."""
@@ -51,7 +54,7 @@ class Threads:
         )
         return ThreadState(
             cast(OrchestratorName | None, orchestrator or None),
-            hushed is not None,
+            None if hushed is None else str(hushed),
             str(unread) if unread else None,
         )
 
@@ -63,6 +66,17 @@ class Threads:
             await self.pass_over(conversation, unread_since, again=True)
         else:
             await self._redis.delete(keys.unread(conversation))
+
+    async def add_run(self, conversation: str, run: str) -> None:
+        """A triage run has a session of its own. The conversation's state lists them, for forgetting."""
+        async with self._redis.pipeline() as pipeline:
+            pipeline.hset(keys.state(conversation), _RUN + run, "true")
+            pipeline.expire(keys.state(conversation), self._expires_after)
+            await pipeline.execute()
+
+    async def runs(self, conversation: str) -> list[str]:
+        names = map(str, await self._redis.hkeys(keys.state(conversation)))
+        return [name.removeprefix(_RUN) for name in names if name.startswith(_RUN)]
 
     async def begin_opening(self, channel: str, key: str) -> None:
         async with self._redis.pipeline() as pipeline:

@@ -10,11 +10,11 @@ from agents.errors import Refused, Unavailable
 from bot.settings.schema import Settings
 from bot.slack.connection import Identity
 from bot.slack.manifest import ORCHESTRATOR_OF
-from bot.slack.outbox import Outbox, SlackRefused
+from bot.slack.outbox import Outbox, SlackRefused, patiently
 from bot.slack.roles import RoleCheck
 from bot.store.allowances import Allowances
 from bot.store.directory import Directory, Standing
-from bot.store.items import Command, Question, Sent, is_dm
+from bot.store.items import Command, Press, Question, Sent, is_dm
 
 log = logging.getLogger(__name__)
 
@@ -38,12 +38,15 @@ class Admission:
     roles: RoleCheck
     outbox: Outbox
 
+    def __post_init__(self) -> None:
+        # Alerts, schedules and cards also post, with no request to refuse.
+        self.outbox.withhold_where(self._is_closed)
+
     async def require(self, sent: Sent) -> None:
         """Raises `Refused`. While Slack cannot say who someone is, it raises `SlackDown`, and they wait."""
         if sent.user:
             await self._require_welcome(sent)
-        # /handrail answers in private, and is how an admin allows a channel.
-        if not isinstance(sent, Command) or sent.name in ORCHESTRATOR_OF:
+        if not _is_private(sent):
             await self._require_own_channel(sent)
         if isinstance(sent, Question | Command) and sent.typed:
             await self._require_within_rate(sent)
@@ -81,25 +84,29 @@ class Admission:
         return "guest" if user.get("is_restricted") or user.get("is_ultra_restricted") else "member"
 
     async def _require_own_channel(self, sent: Sent) -> None:
-        channel = sent.channel
-        if is_dm(channel) or self.settings.channel(channel).allow_shared:
-            return
-        if sent.in_shared_channel:
-            await self.directory.saw_shared(channel)
-        elif sent.in_shared_channel is False or not await self.directory.is_shared(
-            channel, partial(self._is_shared, channel)
-        ):
-            return
-        if not (await self.directory.binding(channel)).allow_shared:
+        if sent.in_shared_channel is not None and not is_dm(sent.channel):
+            await self.directory.saw(sent.channel, shared=sent.in_shared_channel)
+        if await patiently(partial(self._is_closed, sent.channel)):
             raise Refused(SHARED)
 
-    async def _is_shared(self, channel: str) -> bool:
-        """A message says so itself. A command, a click and a schedule do not."""
+    async def _is_closed(self, channel: str) -> bool:
+        """Whether it is shared with another organisation, and no admin has allowed it."""
+        if is_dm(channel) or self.settings.channel(channel).allow_shared:
+            return False
         try:
-            found = (await self.outbox.call("conversations.info", channel=channel))["channel"]
+            shared = await self.directory.is_shared(channel, partial(self._is_shared, channel))
+        except SlackRefused:
+            # Not remembered: a private channel cannot be looked up until the moment that we are invited.
+            shared = await self.directory.was_seen_shared(channel)
+        return shared and not (await self.directory.binding(channel)).allow_shared
+
+    async def _is_shared(self, channel: str) -> bool:
+        try:
+            found = (await self.outbox.call("conversations.info", 0, channel=channel))["channel"]
         except SlackRefused as error:
-            if error.code == "missing_scope":
-                log.warning("Reinstall the Slack app from the manifest, so that it can spot shared channels.")
+            if error.code != "missing_scope":
+                raise
+            log.warning("Reinstall the Slack app from the manifest, so that it can spot shared channels.")
             return await self.directory.was_seen_shared(channel)
         return bool(found.get("is_ext_shared") or found.get("is_pending_ext_shared"))
 
@@ -110,3 +117,10 @@ class Admission:
                 f"You have asked {limit} times within a minute, which is all that I take from one person. "
                 "Give me a moment, then send that again. Buttons still work."
             )
+
+
+def _is_private(sent: Sent) -> bool:
+    """/handrail is how an admin allows a channel. And whatever was started there can always be stopped."""
+    if isinstance(sent, Press):
+        return sent.action in ("stop", "unschedule", "unsave")
+    return isinstance(sent, Command) and sent.name not in ORCHESTRATOR_OF

@@ -51,7 +51,7 @@ class Asides:
         if _HUSH.fullmatch(text):
             if is_dm(question.channel):
                 return "In a DM, I speak only when you do. The Stop button ends a turn that is running."
-            await self.threads.hush(question.conversation)
+            await self.threads.hush(question.conversation, by=question.id)
             return "I will keep quiet in this thread until someone mentions me."
         if _FORGET.fullmatch(text):
             try:

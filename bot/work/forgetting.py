@@ -44,13 +44,15 @@ class Forgetting:
         conversation = conversation_of(channel, thread)
         await self.store.audit.record_act(sent, "forgotten", "", conversation)
         earlier = await self.store.threads.orchestrator(conversation)
+        for run in await self.store.threads.runs(conversation):
+            await self.store.sessions.forget(f"triage-{run.replace('.', '_')}")
         await self.store.sessions.forget(conversation)
         await self.store.results.forget(conversation)
         await self.store.threads.leave(conversation)
         if not is_dm(channel):
             # As a thread that has begun, and so is not read again from Slack; and quiet until a mention.
             await self.store.threads.assign(conversation, earlier or "conversational")
-            await self.store.threads.hush(conversation)
+            await self.store.threads.hush(conversation, by=sent.id)
         what = "our DM" if is_own else "that conversation"
         return (
             f"I have forgotten {what}: its history, its answers' tables and their ratings. "

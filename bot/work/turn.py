@@ -14,7 +14,7 @@ from agents.language import say
 from agents.requests import OrchestratorName, Request
 from agents.transcript import step_lines
 from agents.turn import report
-from agents.updates import Findings, Step, Text, Update
+from agents.updates import Failed, Findings, Step, Text, Update
 from bot.settings.schema import Settings
 from bot.slack.manifest import ORCHESTRATOR_NAMED
 from bot.slack.outbox import PATIENCE_SECONDS, Outbox, SlackDown
@@ -31,6 +31,7 @@ from bot.work.progress import Progress
 from bot.work.reader import Reader
 
 STOP_POLL_SECONDS = 0.5
+_NO_ANSWER = Step(id="answer", label="Answer", state="failed")
 _SWITCH = re.compile(r"(?:(\w+) ?[:：](?!//)|/(\w+)(?=\s|$))\s*")
 
 
@@ -65,8 +66,10 @@ class Turns:
     seconds: Histogram
 
     async def is_listening(self, question: Question) -> bool:
-        """Told to keep quiet, Handrail hears only a mention."""
-        if question.mentions_bot or not (await self.store.threads.state(question.conversation)).hushed:
+        """Told to keep quiet, Handrail hears only a mention, and a second run of what told it so."""
+        if question.mentions_bot:
+            return True
+        if (await self.store.threads.state(question.conversation)).hushed_by in (None, question.id):
             return True
         await self.store.threads.pass_over(question.conversation, question.ts)
         return False
@@ -87,13 +90,25 @@ class Turns:
                 updates = [report(error)]
             await self._tell_of_triage(question, updates)
             await self.store.queue.keep_answer(question.id, updates)
-        await self._deliver(question, updates, progress, follows_up=thread.orchestrator is not None)
+        # On a second run, the thread has been begun by the first.
+        is_first = question.ts == question.thread and not is_dm(question.channel)
+        follows_up = thread.orchestrator is not None and not is_first
+        await self._deliver(
+            await self._for_retry(question, updates), updates, progress, follows_up=follows_up
+        )
         if not question.ending:
             self.seconds.observe((now() - question.received_at).total_seconds())
 
+    async def _for_retry(self, question: Question, updates: Sequence[Update]) -> Question:
+        """Retry asks the orchestrator that failed, even if the thread has since switched to another."""
+        if question.orchestrator or not any(isinstance(update, Failed) for update in updates):
+            return question
+        orchestrator = await self.store.threads.orchestrator(question.conversation)
+        return question.model_copy(update={"orchestrator": orchestrator})
+
     async def _request(self, question: Question, earlier: OrchestratorName | None) -> Request:
         channel = await self.bindings.channel(question.channel)
-        switched, text = (None, question.text) if question.call else self._switch(question.text)
+        switched, text = self._switch(question.text) if _is_speech(question) else (None, question.text)
         own = earlier or channel.orchestrator
         # A command or a prefix sets the conversation's orchestrator. A button only borrows one.
         chosen = switched or question.orchestrator or own
@@ -126,8 +141,10 @@ class Turns:
             await self.store.directory.keep_dm(question.user, question.channel)
         unread = await self._join(question, thread)
         request = await self._request(question, thread.orchestrator)
-        if reply := await self.asides.reply(question, request):
+        if _is_speech(question) and (reply := await self.asides.reply(question, request)):
             return [reply]
+        if await self.store.threads.should_stop(question.id):  # while a replica that had it was dead
+            return _stopped([], request)
         updates: list[Update] = []
 
         async def collect() -> None:
@@ -145,7 +162,7 @@ class Turns:
         """The timestamp of the first message before this one that Handrail has not read, if any."""
         if not question.typed or is_dm(question.channel):
             return None
-        if thread.hushed:
+        if thread.hushed_by is not None:
             await self.store.threads.unhush(question.conversation)
         if thread.orchestrator is None and question.ts != question.thread:
             # Noted before the thread counts as begun, so that no crash or aside can lose it.
@@ -159,6 +176,7 @@ class Turns:
         if question.ending or any(isinstance(update, Findings) for update in updates):
             said = [update.text for update in updates if isinstance(update, Text)]
             text = "\n".join([f"{REPORT} Triage:", *step_lines(updates), *said])
+            await self.store.threads.add_run(question.conversation, question.run or question.id)
             await self.store.sessions.note(question.conversation, f"triage-{question.id}", text)
 
     async def _unless_stopped(self, question_id: str, work: asyncio.Task[None]) -> bool:
@@ -177,9 +195,12 @@ class Turns:
         self, question: Question, updates: Sequence[Update], progress: Progress, *, follows_up: bool
     ) -> None:
         steps = step_lines(updates)
-        ts = await progress.message(steps)
+        # With no steps, a progress message would end by saying "Done".
+        has_failed = any(isinstance(update, Failed) for update in updates)
+        last = steps or step_lines([_NO_ANSWER] if has_failed else [])
+        ts = await progress.message(last)
         posting = self.delivery.post(question, updates, [] if ts else steps, follows_up=follows_up)
-        both = [posting, self._last_frame(question, ts, steps)] if ts else [posting]
+        both = [posting, self._last_frame(question, ts, last)] if ts else [posting]
         for error in await asyncio.gather(*both, return_exceptions=True):
             if error:
                 raise error
@@ -197,8 +218,13 @@ class Turns:
         await self.outbox.update(frame.channel, frame.ts, progress_message(frame.steps), seconds)
 
 
+def _is_speech(question: Question) -> bool:
+    """An alert's headline or a schedule's title can look like a prefix, or like "stop", and is neither."""
+    return bool(question.user) and not question.call
+
+
 def _stopped(updates: Sequence[Update], request: Request) -> list[Update]:
     steps = {update.id: update for update in updates if isinstance(update, Step)}
-    cut_off = [step for step in steps.values() if step.state == "running"]
+    cut_off = [step for step in steps.values() if step.state == "running"] or [_NO_ANSWER]
     ended = [step.model_copy(update={"state": "failed", "detail": "stopped"}) for step in cut_off]
     return [*updates, *ended, Text(text=say(request.language, "Stopped."), source="handrail")]

@@ -1,6 +1,7 @@
 """App Home."""
 
 from bot.demo.shop.docker import SimulatedDocker
+from bot.slack.views.home import home_view
 from tests.team import OPERATOR, OPS, VIEWER, Thread
 
 SAVED = "top 5 smishing senders last month"
@@ -44,3 +45,21 @@ async def test_a_saved_question_runs_from_there_and_a_schedule_stops(team):
 
     await team.slack.click(VIEWER, tab, "Stop")
     await home(team, VIEWER, "Click Schedule under an answer")
+
+
+async def test_with_more_of_everything_than_fits_it_says_how_much_is_left_out(team, monkeypatch):
+    def crowded(*, approvals, health, questions, schedules, **rest):
+        many = {f"{number} {'<&>' * 50}": health["docker"][:1] for number in range(60)} if health else None
+        lists = {"approvals": approvals, "questions": questions, "schedules": schedules}
+        return home_view(health=many, **{name: [found[0]] * 150 for name, found in lists.items()}, **rest)
+
+    monkeypatch.setattr("bot.work.home.home_view", crowded)
+    async with SimulatedDocker().serving() as docker:
+        docker.run("web")
+        await team.start(systems={"docker": docker.settings})
+        await (await team.command("/ops restart web")).card()
+        await team.private(f"/handrail schedule {SAVED} every Monday at 9:00", OPERATOR)
+
+        await team.slack.open_home(OPERATOR)
+
+        assert (await home(team, OPERATOR, "And 20 more.")).readable.count("And 130 more") == 3

@@ -208,7 +208,7 @@ async def test_choices_are_said_to_need_no_model_only_when_a_model_is_what_is_mi
     choices = (Choice(label="api", orchestrator="ops", text="restart api"),)
     for said in (Text(text=text, source="handrail"), Failed(message=text, reference="r")):
         [message] = (await out.deliver(said.model_copy(update={"choices": choices}))).replies
-        assert (message.buttons, "These run without a model" in message.readable) == (["api"], headed)
+        assert (message.buttons[-1:], "These run without a model" in message.readable) == (["api"], headed)
 
 
 async def test_a_table_with_no_sql_gets_the_chart_that_it_asks_for(out):

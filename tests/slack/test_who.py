@@ -1,9 +1,13 @@
 """Who is answered, where, and how often."""
 
+from datetime import UTC, datetime, timedelta
+
 import pytest
 
-from bot.demo.workspace import Group
-from tests.team import ADMIN, DATA, GUEST, OTHER_VIEWER, OUTSIDER, SHARED, VIEWER, Thread
+from bot.demo.workspace import Group, Person
+from bot.slack.connection import identify
+from tests.alerts.webhook import TOKEN, alert, notification, send
+from tests.team import ADMIN, DATA, GUEST, OPERATOR, OPS, OTHER_VIEWER, OUTSIDER, SHARED, VIEWER, Thread
 
 QUESTION = "SELECT 41 + 1 AS answer"
 ASK = f"@handrail sql: {QUESTION}"
@@ -88,6 +92,70 @@ async def test_an_app_installed_without_the_channel_scopes_goes_by_what_messages
     await refusal(team, VIEWER, SHARED)
 
     assert "shared with another" in (await team.private(f"/sql {QUESTION}", channel=SHARED)).readable
+
+
+async def test_once_a_channel_is_shared_its_cards_alerts_and_schedules_give_nothing_away(
+    team, simulated_cluster, monkeypatch
+):
+    await simulated_cluster.deploy("checkout", "checkout:1")
+    team.environment["ALERTS_TOKEN"] = TOKEN
+    alerts = {"token": {"env": "ALERTS_TOKEN"}, "channel": OPS, "triage": True}
+    await team.start(systems={"kubernetes": simulated_cluster.settings}, alerts=alerts)
+    await team.private("/handrail schedule monthly churn every day at 9:00", channel=OPS)
+    change = await team.command("/ops scale checkout 3")
+    card = await change.card()
+    before = public(team, OPS)
+
+    team.slack.directory.channels[OPS].shared = True
+    await refusal(team, VIEWER, OPS)
+    await team.slack.click(OPERATOR, card, "Approve")
+    await change.shows("applied, and healthy")
+    await send(team.url, notification(alert()))
+    for module in ("bot.work.jobs", "bot.work.schedules"):
+        monkeypatch.setattr(f"{module}.now", lambda: datetime.now(UTC) + timedelta(days=1))
+
+    def since():
+        return [message for message in public(team, OPS) if message not in before]
+
+    await team.slack.wait_for(lambda: since()[1:])
+    listing = await team.private("/handrail schedules", channel=OPS)
+    await team.slack.click(VIEWER, listing, "Stop")
+    await team.slack.wait_for(lambda: since()[2:])
+    assert all("/handrail share on" in message.readable for message in (card, *since()))
+    said = " ".join(message.readable + message.text for message in (card, *since()))
+    assert not any(word in said for word in ("checkout", "ErrorRate", "churn"))
+
+
+async def test_a_private_shared_channel_is_known_as_such_from_the_moment_of_the_invitation(team):
+    channel = team.slack.directory.channels[SHARED]
+    channel.private, channel.has_bot = True, False
+    await team.start()
+    assert "/invite" in (await team.private(f"/sql {QUESTION}", channel=SHARED)).readable
+    assert "Status" in (await team.private("/handrail status", channel=SHARED)).readable
+    assert {call.error for call in team.slack.refusals} == {"channel_not_found"}
+    team.slack.refusals.clear()
+
+    channel.has_bot = True
+
+    assert "shared with another" in (await team.private(f"/sql {QUESTION}", channel=SHARED)).readable
+
+
+async def test_on_enterprise_grid_the_whole_organisation_is_ours_and_no_other(team, monkeypatch):
+    organisations, as_json = {"T8": "E0OURS", "T9": "E0THEIRS"}, Person.as_json
+
+    def on_grid(person):
+        return as_json(person) | {"enterprise_user": {"enterprise_id": organisations.get(person.team)}}
+
+    async def in_grid(client):
+        return (await identify(client))._replace(enterprise="E0OURS")
+
+    monkeypatch.setattr(Person, "as_json", on_grid)
+    monkeypatch.setattr("bot.app.identify", in_grid)
+    team.slack.directory.people["W0SIBLING"] = Person(id="W0SIBLING", name="sibling", team="T8")
+    await team.start(channels={SHARED: {"allow_shared": True}})
+
+    await (await team.say(ASK, "W0SIBLING", SHARED)).shows("42")
+    assert "other organisations" in await refusal(team, OUTSIDER, SHARED)
 
 
 async def test_someone_whom_slack_cannot_yet_name_waits_and_is_not_let_in_unchecked(team):

@@ -11,7 +11,7 @@ from agents.plugins.steering import MODEL_DOWN, NO_MODEL
 from agents.transcript import Part, answer_parts
 from agents.updates import Choice, Failed, Findings, Sources, Table, Text, Update
 from bot.slack import blocks
-from bot.slack.blocks import Block, Message, actions, button, context, link, person, rich, run, section, span
+from bot.slack.blocks import Block, Message, actions, button, context, link, person, rich, run, span
 from bot.slack.links import is_listed, linked
 from bot.slack.markdown import from_markdown
 from bot.slack.text import Markup, clip, escape, markup, mention, one_line
@@ -26,6 +26,7 @@ MOST_CHOICES, LONGEST_VALUE = 25, 2_000
 SEARCH_REDIRECT_HOST = "vertexaisearch.cloud.google.com"
 
 _EMPHASIS = re.compile(r"\*\*|`|^#+ ", re.MULTILINE)
+_QUOTED_NAME = re.compile(r"(?<!`)`([^`\s]+)`(?!`)")
 
 Group = Sequence[Block]
 """Blocks that stay in one message."""
@@ -106,7 +107,8 @@ def answer_with_files(
 
 
 def choice_buttons(choices: Sequence[Choice]) -> Block:
-    return actions(*(button(c.label, f"ask:{n}", c.model_dump_json()) for n, c in enumerate(choices)))
+    buttons = actions(*(button(c.label, f"ask:{n}", c.model_dump_json()) for n, c in enumerate(choices)))
+    return replace(buttons, plain=escape("\n".join(f"• {one_line(c.text, 100)}" for c in choices)))
 
 
 @dataclass(frozen=True)
@@ -133,8 +135,8 @@ class _Layout:
             case Findings():
                 yield from ([block] for block in self._linked(findings_blocks(part)))
             case Failed():
-                again = button("Retry", "retry", self.retry) if self.retry else None
-                yield [section(one_line(part.message, 1_500), again), context(f"Reference {part.reference}")]
+                again = [actions(button("Retry", "retry", self.retry))] if self.retry else []
+                yield [_error(part.message), context(f"Reference {part.reference}"), *again]
                 yield _choices(part.message, part.choices, self.language)
             case Text():
                 yield from self._text(part)
@@ -163,6 +165,12 @@ class _Layout:
 
     def _linked(self, shown: Sequence[Block]) -> list[Block]:
         return [linked(block, self.link_hosts) for block in shown]
+
+
+def _error(message: str) -> Block:
+    """On one line, so that it cannot pass for a card, with the names that it quotes set as code."""
+    parts = _QUOTED_NAME.split(one_line(message, 1_500))
+    return rich(run("section", *(span(part, *["code"] * (n % 2)) for n, part in enumerate(parts))))
 
 
 def _notification(parts: Sequence[Part]) -> Markup:

@@ -1,5 +1,7 @@
 """An approval's card, in each of its states, and what is said around it."""
 
+from dataclasses import replace
+
 from agents.plans import Plan
 from bot.approval import Approval, Objection, approvers_needed
 from bot.settings.schema import Role, Rule, Settings
@@ -10,6 +12,14 @@ from bot.store.items import is_dm
 
 DOT = " · "
 MENTIONS_SHOWN = 20
+NO_BUTTONS = (
+    "Slack would not show this card's buttons, so it cannot be approved. Ask for the change again. "
+    "If this repeats, an admin can find Slack's reason in Handrail's log."
+)
+DETAILS_WITHHELD = (
+    "The details are withheld, as this channel is shared with another organisation. "
+    "Ask me elsewhere, or an admin can allow it with /handrail share on."
+)
 
 
 def card(approval: Approval, settings: Settings) -> Message:
@@ -24,7 +34,21 @@ def card(approval: Approval, settings: Settings) -> Message:
     shown.append(section(status) if approval.state != "pending" else context(status))
     if buttons := _buttons(approval):
         shown.append(actions(*buttons))
-    return Message(joined(DOT, _name(plan), status), shown)
+    return Message(
+        joined(DOT, _name(plan), status),
+        shown,
+        discreet=_discreet(approval),
+        without_buttons=NO_BUTTONS if approval.state == "pending" else "",
+    )
+
+
+def _discreet(approval: Approval) -> Message:
+    """Says how far a change has come, and nothing of its target. It has no buttons, as it has no preview."""
+    state: str = "waiting, and cannot be approved here" if approval.state == "pending" else approval.state
+    if approval.state == "applied" and (approval.settled_at or approval.progress == "failing"):
+        state += f", and {'not healthy' if approval.progress == 'underway' else approval.progress}"
+    who = markup(" Approved by {}.", _mentions(approval.approvers)) if approval.approvers else ""
+    return notice(markup("The state of this change: {}.{}", state, who), context(DETAILS_WITHHELD))
 
 
 def preview(plan: Plan) -> Block:
@@ -162,4 +186,5 @@ def reminder(approval: Approval, settings: Settings) -> Message:
 def alarm(approval: Approval) -> Message:
     """An edit notifies nobody, so bad news also gets a message of its own."""
     who = _mentions(approval.approvers)
-    return notice(markup("{} {}{}{}", who, _name(approval.plan), DOT, outcome(approval)))
+    news = notice(markup("{} {}{}{}", who, _name(approval.plan), DOT, outcome(approval)))
+    return replace(news, discreet=_discreet(approval))

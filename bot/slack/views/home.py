@@ -13,6 +13,7 @@ from bot.slack.views.status import status_blocks
 from bot.store.schedules import Schedule
 
 SHOWN = 20  # of each kind, as a tab takes 100 blocks
+_WORST_FIRST = ("critical", "warning", "unknown", "ok")
 
 
 def home_view(
@@ -27,16 +28,17 @@ def home_view(
 ) -> Json:
     """`health` is None while the systems are being checked."""
     waiting = [section(waiting_line(each, workspace_url)) for each in approvals]
-    systems = [context("Checking…")] if health is None else status_blocks(health, has_model=has_model)
+    systems = [context("Checking…")]
+    if health is not None:
+        worst_first = sorted(health.items(), key=lambda each: _WORST_FIRST.index(each[1][0].level))
+        systems = status_blocks(dict(worst_first), has_model=has_model)
     shown = [
         *_part("Waiting for your approval", waiting, "Nothing waits for you.", "approvals"),
         header("Systems"),
         *systems,
         actions(button("Refresh", "home", "refresh")),
         divider(),
-        *_part(
-            "Your schedules", [*map(schedule_line, schedules)], "Click Schedule under an answer.", "schedules"
-        ),
+        *_part("Schedules", [*map(schedule_line, schedules)], "Click Schedule under an answer.", "schedules"),
         *_part("Saved questions", [*map(question_line, questions)], "None is saved yet.", "questions"),
         context(Markup("Run answers in the Messages tab. `/handrail help` shows the rest.")),
     ]
