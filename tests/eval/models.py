@@ -49,15 +49,16 @@ def follows_the_references(path=PACKAGED):
             return "That is what I found."
         said = [str(m["content"]) for m in reversed(request["messages"]) if m["role"] == "user"]
         text = next(line for message in said for line in message.splitlines() if line in exchanges)
-        return _right_call(exchanges[text], text, offered(request))
+        return _right_call(exchanges[text], text, request)
 
     return [reply] * ENDLESS
 
 
-def _right_call(wanted, text, tools):
+def _right_call(wanted, text, request):
+    tools, is_lead = offered(request), "You lead a team" in request["messages"][0]["content"]
     if "ask_data_insights" in tools:
         return calls(wanted.tool[0], **ARGUMENTS[wanted.tool[0]])
-    if wanted.rows and "transfer_to_agent" in tools and wanted.agent not in ((), ("general_orchestrator",)):
+    if is_lead and wanted.agent not in ((), ("general_orchestrator",)):
         return calls("transfer_to_agent", agent_name=wanted.agent[0])
     if wanted.rows:
         return calls("execute", sql=wanted.rows.sql)

@@ -38,6 +38,8 @@ async def test_each_measure_can_fail_alone_and_nothing_is_changed_or_stored(team
         ({"ask": "/sql silent"}, [400], "answered"),
         ({"ask": "/sql astray", "agent": "security_analyst"},
          [calls("transfer_to_agent", agent_name="marketing_analyst"), "Hm."], "agent"),
+        ({"ask": "/sql spam handed back", "agent": "security_analyst"},
+         [calls("transfer_to_agent", agent_name="general_orchestrator"), "Hm."], "agent"),
         ({"ask": "/sql unrun", "tool": "execute"}, [calls("dry_run", sql=USERS), "Valid."], "tool"),
         ({"ask": "/sql fewer", "rows": USERS}, query(f"{USERS} WHERE role = 'child'"), "rows"),
         ({"ask": "/sql backwards", "rows": f"{BY_ROLE} ORDER BY n", "ordered": True},
@@ -70,8 +72,9 @@ async def test_each_measure_can_fail_alone_and_nothing_is_changed_or_stored(team
     assert any(
         "unmended" in (sent := json.dumps(each)) and "error_details" in sent for each in model.requests
     )
-    for line in ("left out, since a shortcut", "[14/14]", "cases       28.6%  4 of 14", "p95", "tokens"):
+    for line in ("left out, since a shortcut", "[15/15]", "cases       26.7%  4 of 15", "p95"):
         assert line in run.stderr
+    assert f"{100 * (len(model.requests) - 1):,} in" in run.stderr  # 100 a reply, and one call was refused
     async with open_redis(team.redis_url) as redis:
         assert await redis.keys() == []
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal
 
 from agents.data import Data
+from agents.ops.coordinator import ROOT as COORDINATOR
 from agents.plans import Call
 from agents.transcript import answer_parts
 from agents.updates import Failed, HandedOver, Proposed, Retrying, Routed, Step, Table, Update
@@ -28,7 +29,9 @@ def judge(wanted: Exchange, references: References, updates: Sequence[Update], r
     yield Check(measure="answered", miss="".join(failures[:1]))
     if wanted.agent:
         agents = [update.agent for update in updates if isinstance(update, Routed | HandedOver)]
-        yield Check(measure="agent", miss=_among(wanted.agent, agents or [root]))
+        # The coordinator may consult several specialists. Of analysts, only the last has kept the question.
+        answering = agents if root == COORDINATOR else agents[-1:]
+        yield Check(measure="agent", miss=_among(wanted.agent, answering or [root]))
     if wanted.tool:
         yield Check(measure="tool", miss=_among(wanted.tool, _tools_that_worked(updates)))
     if wanted.rows or wanted.not_rows:
