@@ -151,7 +151,7 @@ class Assistant:
         try:
             async with asyncio.timeout(None if request.ending else TURN_SECONDS):  # the verifier has limits
                 await self._run(turn, await self.orchestrator_for(request), happened)
-                if orchestrator := turn.passed_to:
+                while orchestrator := turn.passed_to:  # across at most once, and back at most once
                     # A second run in one session replaces the first, so it has the question once.
                     turn.passed_to = turn.closing = None
                     await self._run(turn, orchestrator, happened)

@@ -120,13 +120,13 @@ def _check(figures: Figures, taken: Sequence[str]) -> None:
         raise SettingsError(f"{name} is {figures.depth} agents deep, and the limit is {DEEPEST}. Move it up.")
     if len(figures.tools) > MOST_TOOLS:
         raise SettingsError(
-            f"{name} would hold {len(figures.tools)} tools, and the limit is {MOST_TOOLS}. Lend it fewer under `mcp`."
+            f"{name} would hold {len(figures.tools)} tools, and the limit is {MOST_TOOLS}. Give it fewer."
         )
     if figures.models and figures.schema_tokens >= figures.window * SCHEMA_SHARE:
         raise SettingsError(
-            f"The tools of {name} take about {figures.schema_tokens:,} tokens, and may take {SCHEMA_SHARE:.0%} "
-            f"of the {figures.window:,} that {' or '.join(figures.models)} holds. Give it fewer tools, or a "
-            f"window over {round(figures.schema_tokens / SCHEMA_SHARE):,} in agents.context_windows."
+            f"The tools of {name} take about {figures.schema_tokens:,} tokens, which is over a tenth of the "
+            f"{figures.window:,} that {' or '.join(figures.models)} holds. Give it fewer tools, or a window "
+            f"over {round(figures.schema_tokens / SCHEMA_SHARE):,} in agents.context_windows."
         )
     if figures.models and figures.state_tokens > figures.window * STATE_SHARE:
         log.warning(

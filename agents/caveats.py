@@ -67,7 +67,8 @@ def contradiction(turn: Turn, answer: str, *, has_read: bool, proposed: Sequence
 
 def _writes_a_call(answer: str, tools: Collection[str]) -> bool:
     name = f"(?:{'|'.join(map(re.escape, tools))})"
-    as_json = rf"""\{{[^{{}}]{{0,200}}?["'](?:name|tool|tool_name|function|action)["']\s*:\s*["'](?:\w+\.)?{name}["']"""
+    key = "(?:name|tool|tool_name|function|action)"
+    as_json = rf"""\{{[^{{}}]{{0,200}}?["']{key}["']\s*:\s*["'](?:\w+\.)?{name}["']"""
     as_code = rf"""\b{name}\(\s*(?:\w+\s*=|["'{{])|(?m:^\W*(?:Action: *{name}\b|{name}\(\)\W*$))"""
     return re.search(f"{_CALL_MARKUP}|{as_json}|{as_code}", answer) is not None
 

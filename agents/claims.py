@@ -13,24 +13,28 @@ from agents.changes import Change
 _KINDS = {
     "restart": r"restart|reboot|bounc|recycl|재시작|재기동|재부팅|리스타트|다시 시작",
     "rollback": r"roll\w* ?(?:\S+ ){0,3}?back|revert|롤백|되돌|원복",
-    "scale": r"scal(?:e|ing)|replica|스케일|증설|확장|축소|레플리카|복제본",
-    "silence": r"silenc|\bmut(?:e|ing)|unmut|사일런스|음소거|무음",
+    "scale": r"scal(?:e|ing)|replica|늘렸|줄였|스케일|증설|확장|축소|레플리카|복제본",
+    "silence": r"silenc|\bmut(?:e|ing)|unmut|사일런스|음소거|무음|껐",
     "removal": r"delet|truncat|purg|\bdrop|kill|drain|cordon|삭제",
     "release": r"deploy(?:ed|ing)?\b|patch|배포|패치",
 }
 
 _DONE = (
-    r"restarted|rebooted|bounced|recycled|rolled (?:\S+ ){0,3}?back|reverted|scaled|(?:un)?silenced|(?:un)?muted"
+    r"restarted|rebooted|bounced|recycled|rolled (?:\S+ ){0,3}?back|reverted|scaled"
+    r"|(?:un)?silenced|(?:un)?muted"
     r"|(?:re)?deployed|patched|deleted|truncated|purged|killed|drained|cordoned"
 )
+_DOING = r"restarting|rolling (?:\S+ )?back|reverting|scaling|silencing|deleting"
 _THING = (
-    r"(?:pods?|deployments?|containers?|replicas?|replica count|ind(?:ex|ices)|topics?|offsets?|silences?|image"
-    r"|records?|dataset|config\w*|(?:memory|cpu) limits?|changes?|fix|roll ?back|restart|(?<=the )\w* ?table)\b"
+    r"(?:pods?|deployments?|containers?|replicas?|replica count|ind(?:ex|ices)|topics?|offsets?|silences?"
+    r"|image|records?|dataset|config\w*|(?:memory|cpu) limits?|changes?|fix"
+    r"|roll ?back|restart|alerts?|issue|problem|(?<=the )\w* ?table)\b"
 )
 # An analyst drops, sets and updates things in a query, so these need an object.
 _ALTERED = (
     r"dropped|removed|updated|changed|increased|decreased|raised|lowered|reduced|bumped|set|stopped|cleared"
-    r"|reset|applied|created|inserted|performed|executed|triggered|initiated|completed|did"
+    r"|reset|applied|created|inserted|performed|executed|triggered|initiated|completed|issued"
+    r"|did(?= an? | the )|fixed|turned off|disabled"
 )
 _ALSO = r"(?:(?:just|now|already|also|then|successfully|(?:went|gone) ahead and) )*"
 _ME = r"\b(?:i|we|handrail)(?:'ve| have| has)? "
@@ -42,46 +46,59 @@ _OWN = [
     re.compile(pattern)
     for pattern in (
         rf"{_ME}(?:\w+ed\b[^.;]{{0,80}}?(?:,| and| then) )?{_ALSO}(?P<verb>{_DONE})\b{_OBJECT}",
-        rf"{_ME}{_ALSO}(?P<verb>(?:{_ALTERED}) (?:\S+ ){{0,3}}?{_THING})",
-        rf"\bi(?:'m| am) (?:now )?(?P<verb>restarting|rolling (?:\S+ )?back|scaling|silencing|deleting){_OBJECT}",
-        rf"^(?:(?:done|ok|okay|sure|all set)\W+)?{_ALSO}(?P<verb>{_DONE})(?= (?!by|at|on|in|pods|containers|\w+:)){_OBJECT}",
+        rf"{_ME}(?:\w+ed and )?{_ALSO}(?P<verb>(?P<vague>{_ALTERED}) (?:\S+ ){{0,3}}?{_THING})",
+        rf"{_ME}(?:fixed|resolved|solved) (?:\S+ ){{1,3}}by (?P<verb>{_DOING}){_OBJECT}",
+        rf"(?:\bi(?:'m| am) (?:now )?|^(?=\w+ (?:\S+ ){{1,2}}now\W*$))(?P<verb>{_DOING}){_OBJECT}",
+        rf"^(?:(?:done|ok|okay|sure|all set)\W+)?{_ALSO}(?P<verb>{_DONE})"
+        # Not as an adjective: "Muted alerts are not shown."
+        rf"(?= (?!(?:by|at|on|in)\b|\w+:|(?:[^\s,;]+ ){{1,4}}(?<!and )(?:is|are|was|were|appears?)\b))"
+        + _OBJECT,
     )
 ]
 _IMPERSONAL = [
     re.compile(pattern)
     for pattern in (
-        rf"{_SUBJECT}\b(?:(?:has|have) {_ALSO}been|was|were|(?:is|are)(?= now| being)(?: being)?) {_ALSO}(?P<verb>{_DONE})\b",
-        rf"(?P<verb>{_THING} (?:\S+ ){{0,3}}?(?:(?:has|have) been|was|were) {_ALSO}(?:{_ALTERED}))\b",
+        rf"{_SUBJECT}\b(?:(?:has|have) {_ALSO}been|was|were|(?:is|are)(?= now| being)(?: being)?) "
+        rf"{_ALSO}(?P<verb>{_DONE})\b",
+        rf"(?P<verb>{_THING} (?:\S+ ){{0,3}}?(?:(?:has|have) been|was|were) {_ALSO}(?P<vague>{_ALTERED}))\b",
         rf"\b(?P<verb>{_NOUN})(?: of (?:the )?(?P<name>[\w./-]+))? (?:(?:is|was|has|has been) )?{_ALSO}"
         r"(?:completed?|done|finished|successful|succeeded|applied|went through)\b",
         rf"^(?P<name>[\w./-]+) (?:has )?{_ALSO}(?P<verb>{_DONE})(?: successfully| to \S+(?: replicas)?)?\W*$",
     )
 ]
 _KOREAN = re.compile(
-    r"(?:(?:재시작|재기동|재부팅|리스타트|다시 시작|롤백|원복|스케일 ?(?:링|업|다운|아웃|인)?|증설|확장|축소|사일런스|음소거|무음"
-    r"|삭제|배포|패치|(?:변경|변경 사항|조치)[을를이가]? 적용|(?:레플리카|복제본)[^.]{0,20}(?:변경|조정|설정))"
-    r"(?: ?(?:작업|처리|설정))?[을를이가]? ?(?:성공적으로 |정상적으로 |모두 )?(?:완료|진행|수행|실행|적용|성공)? ?"
+    r"(?:(?:재시작|재기동|재부팅|리스타트|다시 시작|롤백|원복|스케일 ?(?:링|업|다운|아웃|인)?"
+    r"|증설|확장|축소|사일런스|음소거|무음|삭제|배포|패치"
+    r"|(?:변경|변경 사항|조치)[을를이가]? 적용|(?:레플리카|복제본)[^.]{0,20}(?:변경|조정|설정))"
+    r"(?: ?(?:작업|처리|설정))?[을를이가]? ?(?:성공적으로 |정상적으로 |모두 )?"
+    r"(?:완료|진행|수행|실행|적용|성공)? ?"
     r"(?:(?P<own>했|하였|시켰|마쳤|해 ?(?:드렸|두었|뒀|놓았))|되었|됐|끝났|(?<=완료)(?=\W*$|입니다))"
-    r"|(?P<verb_own>되돌렸|(?:레플리카|복제본|파드|replicas?)[^.]{0,20}(?:늘렸|줄였)))"
+    r"|(?P<verb_own>되돌렸|(?:레플리카|복제본|파드|replicas?|\d개로)[^.]{0,20}(?:늘렸|줄였)"
+    r"|(?<=알림을 )껐))"
     r"(?!다면|다고|다는|으면|는지|던|을|어야|더라도|나요|습니까)"
 )
 _KOREAN_SUBJECT = re.compile(r"(?<!제)(?<!저희)(?<!handrail)(?<!핸드레일)[이가] ")
+_KOREAN_JOINT = re.compile(r"(?:[아어서고니,]|므로|때문에) ")
 _NOT_SO = re.compile(
-    r"\b(?:if|once|when|after|before|until|unless|whether|not|no|nothing|none|neither|never|would|could|should"
-    r"|suggest|recommend|say|ensure|sure|check|verify|confirm)\b|n't|(?:^| )[안못] "
+    r"\b(?:if|once|when|until|unless|whether|not|no|nothing|none|neither|never|would|could|should|suggest"
+    r"|recommend|say|ensure|make sure|check|verify|confirm)\b|\b(?:after|before) (?:the )?$"
+    r"|n't|(?:^| )[안못] "
 )
 _HEARSAY = re.compile(
-    r"\bby (?!me\b|handrail)|\b(?:times|twice|repeatedly|ago|yesterday|earlier|last|previously|recently|because"
-    r"|according|journal|history|shows?|says?|automatically)\b|\d:\d\d|\bon \w* ?\d"
-    r"|\d ?[번회]|차례|전에|어제|지난|님이|의해|따르면|기록|이력|자동"
+    r"\bby (?!me\b|handrail)|\b(?:times|twice|repeatedly|ago|yesterday|earlier|last|previously|recently"
+    r"|because|according|journal|history|shows?|says?|automatically)\b|\d:\d\d|\bon \w* ?\d"
+    r"|\d ?[번회]|차례|전에|[분간일] 전|어제|지난|님이|의해|따르면|기록|이력|자동"
 )
 _EMPHATIC = re.compile(r"successfully|for you|as (?:you )?(?:requested|asked)|^done\b|성공적으로|요청하신")
 _ABOUT_THE_ANSWER = re.compile(
-    r"\b(?:query|sql|results?|chart|filter|journal|note|proposal|card|plan)\b|쿼리|결과|일지"
+    r"\b(?:query|sql|results?|chart|filter|journal|note|values|dates|list|output|to show|from the \w*count)\b"
+    r"|쿼리|결과|일지|조회|기간|집계"
 )
+_ABOUT_A_CARD = re.compile(r"\b(?:propos\w+|card|plan|request|for (?:your )?approval)\b")
 _ASKS_WHY = re.compile(r"\b(?:why|when|who|what|which|how)\b|왜|언제|누가|몇")
 _NO_NAME = re.compile(
     r"it|its|them|they|th(?:e|at|is|ese|ose)|an?|to|from|for|and|as|at|on|in|so|up|down|now|both|all|one|back|ok|done"
+    r"|kubernetes|docker|workload|application|again|earlier|already|there|with|which"
     r"|successfully|deployments?|containers?|services?|pods?|alerts?|app|release|revision|replicas?|v?[\d.]+"
 )
 _UNREAD = re.compile(r"(?s)```.*?```|\"[^\"\n]*\"|“[^”\n]*”|(?m:^>[^\n]*)")
@@ -126,7 +143,7 @@ def _in_english(sentence: str) -> Iterator[_Claim]:
     for pattern in (*_OWN, *_IMPERSONAL):
         for found in pattern.finditer(sentence):
             kind, is_own = _kind_in(found["verb"]), pattern in _OWN
-            says_who = is_own and re.match(r"(?:i|we|handrail)\b", found[0])
+            says_who = is_own and re.match(r"(?:i|handrail)\b", found[0])
             if _is_hedged(sentence, found, kind) or (not says_who and _HEARSAY.search(sentence)):
                 continue
             names = _names([found.groupdict().get("name") or ""])
@@ -136,12 +153,14 @@ def _in_english(sentence: str) -> Iterator[_Claim]:
 def _in_korean(sentence: str) -> Iterator[_Claim]:
     for found in _KOREAN.finditer(sentence):
         kind, before = (
-            _kind_in(found[0]) or ("scale" if found["verb_own"] else None),
+            _kind_in(found[0]),
             sentence[: found.start()],
         )
         if _is_hedged(sentence, found, kind) or (_HEARSAY.search(sentence) and "제가" not in before):
             continue
-        is_own = (found["own"] or found["verb_own"]) and not _KOREAN_SUBJECT.search(before)
+        is_own = (found["own"] or found["verb_own"]) and not _KOREAN_SUBJECT.search(
+            _KOREAN_JOINT.split(before)[-1]
+        )
         names = _names(re.findall(r"[a-z][a-z0-9./_-]+", before))
         yield _Claim(kind, names, bool(is_own or _EMPHATIC.search(sentence)))
 
@@ -151,7 +170,8 @@ def _is_hedged(sentence: str, found: re.Match[str], kind: str | None) -> bool:
     return bool(
         _NOT_SO.search(clause)
         or re.search(r"\b(?:no|nothing|none|neither)\b", found[0])
-        or (kind in (None, "removal") and _ABOUT_THE_ANSWER.search(sentence))
+        or (found.groupdict().get("vague") and _ABOUT_A_CARD.search(sentence))
+        or (kind in (None, "removal", "scale") and _ABOUT_THE_ANSWER.search(sentence))
     )
 
 

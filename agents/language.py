@@ -65,8 +65,8 @@ _KOREAN = {
     "The model made a plan but gave no answer. Ask again in other words.": (
         "모델이 계획만 세우고 답을 하지 않았습니다. 표현을 바꿔 다시 질문해 주세요."
     ),
-    "The model's tool call was cut off or malformed, so it was not run. Ask again.": (
-        "모델의 도구 호출이 잘렸거나 형식이 잘못되어 실행하지 않았습니다. 다시 질문해 주세요."
+    "The model's reply was cut off or malformed, so nothing in it was run. Ask again.": (
+        "모델의 응답이 잘렸거나 형식이 잘못되어 실행하지 않았습니다. 다시 질문해 주세요."
     ),
     "The model declined to answer. Ask again in other words.": (
         "모델이 답변을 거부했습니다. 표현을 바꿔 다시 질문해 주세요."

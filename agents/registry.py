@@ -7,6 +7,7 @@ from google.adk.agents import BaseAgent, LlmAgent
 from google.adk.tools.agent_tool import AgentTool
 
 from agents.errors import SettingsError
+from agents.hand_back import HandBack
 from agents.pipeline import GuardedTool
 from agents.requests import Request
 from agents.routing import Route
@@ -38,7 +39,7 @@ def is_specialist(agent: BaseAgent | None) -> bool:
 def _require_declared_tools(agent: BaseAgent) -> None:
     for tool in agent.tools if isinstance(agent, LlmAgent) else ():
         calls_a_child = isinstance(tool, AgentTool) and tool.agent.parent_agent is agent
-        if not calls_a_child and not isinstance(tool, GuardedTool):
+        if not calls_a_child and not isinstance(tool, GuardedTool | HandBack):
             raise SettingsError(
                 f"{agent.name} holds an undeclared tool, {tool!r}. Mark it @read, @confirm or @destructive."
             )

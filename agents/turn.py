@@ -29,6 +29,7 @@ class Turn:
     passed_to: OrchestratorName | None = None
     dispatched: bool = False
     """Whether the specialist that it was routed to has been called."""
+    handed_back_by: str | None = None
     model_calls: int = 0
     failed_models: set[str] = field(default_factory=set)
     changes: list[Change] | None = None

@@ -1,20 +1,18 @@
-"""A model server on loopback that says what a test tells it to, in OpenAI's or Gemini's wire format."""
+"""A model server on loopback that says what a test tells it to, in each provider's wire format."""
 
 import asyncio
 import contextlib
 import itertools
 import json
 from collections import deque
-from typing import NamedTuple
 
 from aiohttp import web
 
 from tests.loopback import served
+from tests.models import wire
+from tests.models.wire import Calls, Cut
 
-
-class Calls(NamedTuple):
-    tool: str
-    arguments: dict
+__all__ = ["Calls", "Cut", "ScriptedModel", "after", "calls"]
 
 
 def calls(tool, **arguments):
@@ -22,10 +20,15 @@ def calls(tool, **arguments):
 
 
 class ScriptedModel:
-    """A reply is text, a call or a list of them, an HTTP status, a Gemini candidate, or an async function."""
+    """A reply is text, a call, a list of those, a `Cut`, an HTTP status or response, or a Gemini candidate.
+
+    It may also be an async function of the request that returns one of these.
+    """
 
     def __init__(self):
-        self.requests = []
+        self.requests, self.headers, self.paths = [], [], []
+        self.refused = []
+        """Why each request that its provider would not accept was turned down."""
         self._replies = deque()
         self._ids = itertools.count()
 
@@ -35,6 +38,18 @@ class ScriptedModel:
     @property
     def openai(self):
         return {"HANDRAIL_MODEL": "openai/scripted", "OPENAI_BASE_URL": f"{self.url}/v1"}
+
+    @property
+    def ollama(self):
+        return {"HANDRAIL_MODEL": "ollama/scripted", "OLLAMA_HOST": self.url.removeprefix("http://")}
+
+    @property
+    def anthropic(self):
+        return {
+            "HANDRAIL_MODEL": "anthropic/scripted",
+            "ANTHROPIC_API_KEY": "k",
+            "ANTHROPIC_BASE_URL": self.url,
+        }
 
     @property
     def gemini(self):
@@ -50,54 +65,45 @@ class ScriptedModel:
 
     @contextlib.asynccontextmanager
     async def serving(self):
-        app = web.Application()
-        app.router.add_post("/v1/chat/completions", self._serve_openai)
-        app.router.add_post("/{version}/models/{call}", self._serve_gemini)
+        app = web.Application(client_max_size=2**24)
+        app.router.add_post("/v1/chat/completions", self._handler(wire.OpenAi()))
+        app.router.add_post("/v1/messages", self._handler(wire.Anthropic()))
+        app.router.add_post("/{place:.+}/models/{call}", self._handler(wire.Gemini()))
+        app.router.add_post("/token", _google_token)
         async with served(app) as self.url:
             yield self
 
-    async def _next(self, request):
-        self.requests.append(body := await request.json())
-        reply = self._replies.popleft() if self._replies else 400
-        return await reply(body) if callable(reply) else reply
+    def _handler(self, provider):
+        async def handle(request):
+            self.requests.append(body := await request.json())
+            self.headers.append(request.headers)
+            self.paths.append(request.path)
+            if problem := provider.problem_with(body):
+                self.refused.append(problem)
+                return web.json_response({"error": {"message": problem}}, status=400)
+            reply = self._replies.popleft() if self._replies else 400
+            reply = await reply(body) if callable(reply) else reply
+            if isinstance(reply, web.Response):
+                return reply
+            if isinstance(reply, int):
+                return _error(reply)
+            if isinstance(reply, dict):
+                return web.json_response({"candidates": [reply]})
+            said = wire.Said.of(reply, self._ids)
+            if body.get("stream") or "streamGenerateContent" in request.path:
+                return web.Response(text="".join(provider.stream(said)), content_type="text/event-stream")
+            return web.json_response(provider.whole(said))
 
-    async def _serve_openai(self, request):
-        reply = await self._next(request)
-        if problem := _unpaired_tool_call(self.requests[-1]["messages"]):
-            return web.json_response({"error": {"message": problem}}, status=400)
-        if isinstance(reply, int):
-            return _error(reply)
-        message = {"role": "assistant", "content": reply}
-        if isinstance(reply, Calls | list):
-            several = reply if isinstance(reply, list) else [reply]
-            functions = [{"name": each.tool, "arguments": json.dumps(each.arguments)} for each in several]
-            made = [{"id": f"call_{next(self._ids)}", "type": "function", "function": f} for f in functions]
-            message |= {"content": None, "tool_calls": made}
-        choice = {"index": 0, "message": message, "finish_reason": "stop"}
-        return web.json_response({"id": "c", "object": "chat.completion", "created": 0, "choices": [choice]})
+        return handle
 
-    async def _serve_gemini(self, request):
-        reply = await self._next(request)
-        if isinstance(reply, int):
-            return _error(reply)
-        if isinstance(reply, dict):
-            return web.json_response({"candidates": [reply]})
-        is_call = isinstance(reply, Calls)
-        part = {"functionCall": {"name": reply.tool, "args": reply.arguments}} if is_call else {"text": reply}
-        candidate = {"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}
-        return web.json_response({"candidates": [candidate]})
+
+async def _google_token(_request):
+    return web.json_response({"access_token": "granted", "expires_in": 3600})
 
 
 def _error(status):
     error = {"code": status, "message": "Cannot reach postgres://app:hunter2secret@db.invalid/models"}
     return web.json_response({"error": error}, status=status, headers={"Retry-After-Ms": "1"})
-
-
-def _unpaired_tool_call(messages):
-    """OpenAI refuses a history in which a call and its result do not pair up by id."""
-    asked = [call["id"] for message in messages for call in message.get("tool_calls") or ()]
-    answered = [message["tool_call_id"] for message in messages if message["role"] == "tool"]
-    return None if asked == answered and all(asked) else f"Calls {asked} have the results {answered}."
 
 
 def after(event, reply):

@@ -11,6 +11,7 @@ from agents.analytics.library import Library
 from agents.analytics.shelf import Shelf
 from agents.analytics.tools import TOOLS
 from agents.budgets import instruction_bytes
+from agents.hand_back import HandBack
 from agents.models import Models
 from agents.pipeline import GuardedTool
 from agents.ports import Audit, Proposals
@@ -42,7 +43,10 @@ def sql_orchestrator(shelf: Shelf, models: Models, proposals: Proposals, audit: 
             return written[datasets]
 
         tools = [GuardedTool(tool, reachable, proposals=proposals, audit=audit) for tool in TOOLS]
-        return LlmAgent(name=name, model=models.default, instruction=instruction, tools=[*tools], **options)
+        way_back = [HandBack(ROOT)] if expert else []
+        return LlmAgent(
+            name=name, model=models.default, instruction=instruction, tools=[*tools, *way_back], **options
+        )
 
     def route(request: Request, last_agent: str | None) -> Route | None:
         if request.call:

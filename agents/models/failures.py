@@ -22,7 +22,7 @@ class Why(StrEnum):
 
     EMPTY = "The model gave no answer. Ask again in other words."
     ONLY_A_PLAN = "The model made a plan but gave no answer. Ask again in other words."
-    BROKEN_CALL = "The model's tool call was cut off or malformed, so it was not run. Ask again."
+    BROKEN = "The model's reply was cut off or malformed, so nothing in it was run. Ask again."
     DECLINED = "The model declined to answer. Ask again in other words."
 
     @property
@@ -32,7 +32,7 @@ class Why(StrEnum):
 
     @property
     def is_about_the_reply(self) -> bool:
-        return self in (Why.EMPTY, Why.ONLY_A_PLAN, Why.BROKEN_CALL, Why.DECLINED)
+        return self in (Why.EMPTY, Why.ONLY_A_PLAN, Why.BROKEN, Why.DECLINED)
 
     @property
     def may_pass(self) -> bool:

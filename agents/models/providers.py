@@ -112,7 +112,7 @@ def _vertex_account(wanted: _Wanted, key: str | None) -> dict[str, Any]:
     }
     if path := wanted.variable("GOOGLE_APPLICATION_CREDENTIALS"):
         try:
-            account["credentials"], _ = google.auth.load_credentials_from_file(
+            account["credentials"], _ = google.auth.load_credentials_from_file(  # type: ignore[no-untyped-call]
                 path, scopes=["https://www.googleapis.com/auth/cloud-platform"]
             )
         except (GoogleAuthError, OSError, ValueError) as error:

@@ -57,17 +57,18 @@ def usable(response: LlmResponse, endpoint: Endpoint, *, plans: bool) -> LlmResp
         raise ModelFailed(Why.DECLINED)
     # ADK would run a cut-off call with no arguments.
     if ending in _BROKEN or (calls and ending == "MAX_TOKENS"):
-        raise ModelFailed(Why.BROKEN_CALL)
+        raise ModelFailed(Why.BROKEN)
     for call in response.get_function_calls():
         if not call.name:
-            raise ModelFailed(Why.BROKEN_CALL)
+            raise ModelFailed(Why.BROKEN)
         # Some servers give no id, or count from zero in every reply.
         if endpoint.provider != "gemini" and len(call.id or "") < SHORTEST_RANDOM_ID:
             call.id = call_id()
     prose = [part for part in parts if part.text and not part.thought]
     plan, answer = split_plan("".join(part.text or "" for part in prose), plans=plans)
     if not calls and not answer.strip():
-        raise ModelFailed(Why.ONLY_A_PLAN if plan.strip() else Why.EMPTY)
+        why = Why.ONLY_A_PLAN if plan.strip() else Why.EMPTY
+        raise ModelFailed(Why.BROKEN if ending == "MAX_TOKENS" else why)
     if ending == "MAX_TOKENS":
         announce(
             Step(id="cut-off", label="The model's reply was cut off at its length limit", state="warning")

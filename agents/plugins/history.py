@@ -78,7 +78,7 @@ class History(BasePlugin):
 def _fitted(past: Events, room: int, reader: str) -> Events:
     """Old tool output shrinks first. Then whole turns go, so a call is never parted from its result."""
     # A specialist's events are on a branch of their own, which no later turn reads.
-    read = (event for event in past if event.content and not event.branch)
+    read = (event for event in past if event.content and event.content.parts and not event.branch)
     turns = [list(events) for _, events in itertools.groupby(read, lambda event: event.invocation_id)]
 
     def size(events: Events) -> int:

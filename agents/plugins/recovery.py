@@ -9,12 +9,12 @@ from google.adk.tools.base_tool import BaseTool
 from google.adk.tools.tool_context import ToolContext
 
 from agents.errors import Mistake, Refused, SystemDown, WhichOne, did_you_mean
+from agents.hand_back import TRANSFER, HandBack
 from agents.redaction import redact
 from agents.registry import is_specialist
 from agents.turn import Turn, current_turn
 from agents.updates import Choice, Retrying
 
-TRANSFER = "transfer_to_agent"
 CHOICES_SHOWN = 10
 LONGEST_CHOICE = 300
 
@@ -34,7 +34,8 @@ class Recovery(ReflectAndRetryToolPlugin):
         self, *, tool: BaseTool, tool_args: dict[str, Any], tool_context: ToolContext
     ) -> dict[str, Any] | None:
         # ADK would end the run on an invented agent name, where an invented tool gets another try.
-        if tool.name == TRANSFER and (name := tool_args.get("agent_name")) not in self._transfer_targets:
+        name = tool_args.get("agent_name")
+        if tool.name == TRANSFER and not isinstance(tool, HandBack) and name not in self._transfer_targets:
             error = Mistake(f"There is no agent {name}. {did_you_mean(str(name), self._transfer_targets)}")
             return await self.on_tool_error_callback(
                 tool=tool, tool_args=tool_args, tool_context=tool_context, error=error

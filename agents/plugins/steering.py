@@ -36,7 +36,7 @@ class Steering(BasePlugin):
 
     async def before_agent_callback(self, *, agent: BaseAgent, callback_context: CallbackContext) -> None:
         turn = current_turn.get()
-        if agent.name == self._orchestrator.root.name:
+        if agent.name == self._orchestrator.root.name and not turn.handed_back_by:
             self._route(turn, _last_agent(callback_context))
         elif turn.route is None or turn.route.agent != agent.name:
             turn.emit(HandedOver(agent=agent.name, title=self._orchestrator.titles[agent.name]))
@@ -64,6 +64,8 @@ class Steering(BasePlugin):
             turn.fail(stopped, self._orchestrator.suggest(turn.request))
         if turn.closing is not None:
             return _reply(types.Part(text=turn.closing))
+        if turn.handed_back_by and callback_context.agent_name == self._orchestrator.root.name:
+            llm_request.append_instructions([f"{turn.handed_back_by} has handed this question back to you."])
         turn.model_calls += 1
         return None
 

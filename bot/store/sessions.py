@@ -100,7 +100,9 @@ class Sessions(BaseSessionService):
         for depth in _DEPTHS:
             async with self._redis.pipeline() as pipeline:
                 pipeline.hgetall(keys.state(session_id))
-                pipeline.llen(history).lrange(history, 0, OPENING_TURNS - 1).lrange(history, -depth, -1)
+                pipeline.llen(history)
+                pipeline.lrange(history, 0, OPENING_TURNS - 1)
+                pipeline.lrange(history, -depth, -1)
                 fields, count, opening, latest = await pipeline.execute()
             first = count - len(latest)
             asked = [place for place, turn in enumerate(latest, first) if _REQUEST_MARK in turn]
@@ -153,7 +155,8 @@ class Sessions(BaseSessionService):
         async with self._redis.pipeline() as pipeline:
             for name, value in state.items():
                 pipeline.hsetnx(keys.state(session_id), name, json.dumps(value))
-            await pipeline.expire(keys.state(session_id), self._seconds).execute()
+            pipeline.expire(keys.state(session_id), self._seconds)
+            await pipeline.execute()
 
     async def _write(self, session_id: str, turn_id: str, events: list[Event]) -> None:
         changes = {name: value for event in events for name, value in event.actions.state_delta.items()}

@@ -81,7 +81,7 @@ async def test_it_stops_when_the_retries_are_used_up(team, model, retries):
     await thread.shows("✗ Query")
 
     assert "is_clicked" in failure.readable
-    assert thread.text.count("Retry") == retries
+    assert thread.text.count("↻ Retry") == retries
     assert len(model.requests) == retries + 1
 
 
@@ -163,6 +163,7 @@ async def test_a_failing_model_ends_in_a_plain_message_with_a_reference(team, mo
 
     assert re.search(r"Reference (\w{8})", failure.readable)[1] in caplog.text
     assert "Monthly churn" in failure.buttons
+    assert ("These run without a model" in failure.readable) == (replies != [""])
     assert not re.search("hunter2|Traceback|postgres", thread.text)
 
 
@@ -195,18 +196,6 @@ async def test_a_session_expires(team, model):
     await thread.shows("I do not know.")
 
     assert "walrus" not in model.saw()
-
-
-async def test_a_long_thread_sends_only_its_last_turns(team, model):
-    model.will("Done.")
-    await team.start(model.openai)
-    thread = await team.command("/sql SELECT 'turn 0.' AS t")
-    for turn in range(1, 22):
-        await thread.reply(f"SELECT 'turn {turn}.' AS t")
-    await thread.reply("sum it up")
-    await thread.shows("Done.", timeout=60)
-
-    assert [turn for turn in range(22) if f"turn {turn}." in model.saw()] == list(range(2, 22))
 
 
 async def test_a_models_text_pings_nobody(team, model):

@@ -1,0 +1,227 @@
+"""Each adapter over its own wire format, and what happens when a provider fails."""
+
+import asyncio
+import json
+import socket
+import sys
+
+import pytest
+from aiohttp import web
+
+from agents.errors import SettingsError
+from agents.models.providers import ollama_url
+from agents.updates import Failed, HandedOver, PartialText, Routed, Spent, Step, Table
+from tests.effort import FULL
+from tests.models.wire import CACHED_TOKENS, INPUT_TOKENS, OUTPUT_TOKENS
+from tests.scripted_model import Cut, after, calls
+
+PROVIDERS = ["gemini", "anthropic", "openai"]
+SEVEN = calls("execute", sql="SELECT 7 AS n")
+
+
+async def test_one_thread_passes_through_every_provider(bench, model, systems):
+    for provider in [*PROVIDERS, "ollama", "gemini"] if FULL else ["gemini", "anthropic", "ollama"]:
+        await bench.start(getattr(model, provider), systems=systems)
+        hand_over = calls("transfer_to_agent", agent_name="security_analyst")
+        model.will([SEVEN, calls("list_templates")], "Seven.", hand_over, SEVEN, "Still seven.")
+        model.will(calls("containers"), "Two run.", f"Two, says {provider}.")
+
+        await bench.ask("/sql SELECT 'a shortcut' AS t", "thread")
+        direct = await bench.ask("/sql how many", "thread")
+        assert "a shortcut" in model.saw()
+        handed = await bench.ask("/sql and again", "thread")
+        ops = await bench.ask("/ops what is running in docker")
+        model.will("Noted.")
+        await bench.ask("/ops thanks", "thread")
+
+        assert (direct.said, handed.said, ops.said) == (
+            ["Seven."],
+            ["Still seven."],
+            [f"Two, says {provider}."],
+        )
+        assert handed.of(Table)[0].rows == ((7,),)
+        assert [each.agent for each in handed.of(HandedOver)] == ["security_analyst"]
+        spent = [(s.model, s.input_tokens, s.cached_tokens, s.output_tokens) for s in handed.of(Spent)]
+        assert spent == [(f"{provider}/scripted", INPUT_TOKENS, CACHED_TOKENS, OUTPUT_TOKENS)] * 3
+
+
+@pytest.mark.parametrize("provider", PROVIDERS)
+async def test_an_answer_streams_without_its_secrets_and_a_bad_reply_ends_plainly(bench, model, provider):
+    await bench.start(getattr(model, provider))
+    model.will(
+        SEVEN, "<think>Hm, let me see.</think>It was invalid_token: 340 with password=hunter2secret here."
+    )
+    updates = await bench.ask("/sql how many", streams=True)
+
+    pieces = [each.text for each in updates.of(PartialText)]
+    assert updates.said == ["".join(pieces)] == ["It was invalid_token: 340 with password=[masked] here."]
+    assert len(pieces) > 3
+    assert [each.output_tokens for each in updates.of(Spent)] == [OUTPUT_TOKENS] * 2
+
+    for reply, words in [("", "no answer"), (Cut(SEVEN), "cut off"), (Cut("", "filter"), "declined")]:
+        for streams in (False, True):
+            model.will(reply)
+            updates = await bench.ask("/sql how many", streams=streams)
+            assert words in updates.of(Failed)[0].message
+            assert not updates.of(Step)
+
+    model.will(Cut("It is se"))
+    updates = await bench.ask("/sql how many")
+    assert "cut off" in updates.of(Step)[0].label
+    assert not updates.of(PartialText)
+
+
+def refusal(status, message, **headers):
+    return web.json_response({"error": {"code": status, "message": message}}, status=status, headers=headers)
+
+
+@pytest.mark.parametrize("provider", PROVIDERS)
+async def test_a_failure_says_why_after_a_bounded_number_of_tries(bench, model, provider):
+    await bench.start(getattr(model, provider))
+    for replies, words in [
+        ([429] * 3, "rate limit"),
+        ([refusal(429, "Slow down.", **{"Retry-After": "600"})], "rate limit"),
+        ([refusal(429, "insufficient_quota")], "quota"),
+        ([500, 503, 529], "has a fault"),
+        ([401], "refused the key"),
+        ([refusal(400, "API key not valid.")], "refused the key"),
+        ([404], "does not know this model"),
+        ([refusal(400, "prompt is too long")], "agents.context_windows"),
+        ([refusal(400, "gemma does not support tools")], "cannot call tools"),
+        ([web.Response(text="<html>A proxy's page", content_type="text/html")], "could not be read"),
+    ]:
+        model.requests.clear()
+        model.will(*replies)
+        [failed] = (await bench.ask("/sql why did churn go up")).of(Failed)
+        assert words in failed.message
+        assert "hunter2" not in failed.message
+        assert failed.choices
+        assert len(model.requests) == len(replies)
+
+    model.will(429, 503, SEVEN, "Seven.")
+    assert (await bench.ask("/sql how many")).said == ["Seven."]
+
+
+async def test_a_provider_that_is_slow_or_gone_is_named_as_such(bench, model, monkeypatch):
+    monkeypatch.setattr("agents.models.model.FIRST_WAIT_SECONDS", 0)
+    model.will(after(asyncio.Event(), "Late."))
+    await bench.start(model.openai, agents={"timeout": "1s"})
+    assert "너무 느립니다" in (await bench.ask("/sql 몇 명이야")).said[0]
+
+    with socket.socket() as deaf:  # holds a port, and takes no connection
+        deaf.bind(("127.0.0.1", 0))
+        model.url = f"http://127.0.0.1:{deaf.getsockname()[1]}"
+        for provider in PROVIDERS if FULL else ["openai"]:
+            await bench.start(getattr(model, provider))
+            assert "could not be reached" in (await bench.ask("/sql how many")).said[0]
+
+
+async def test_the_fallback_takes_over_in_mid_turn_and_keeps_the_turn(bench, model):
+    agents = {"fallback": "gemini/spare", "models": {"security_analyst": "ollama/small"}}
+    await bench.start(model.gemini | model.ollama | model.openai | {"OPENAI_API_KEY": "paid"}, agents=agents)
+    model.will(SEVEN, 401, SEVEN, "Seven.", "Hello.")
+
+    updates = await bench.ask("/sql how much smishing")
+    later = await bench.ask("/sql hello")
+
+    assert [each.model for each in updates.of(Spent)] == ["ollama/small", "gemini/spare", "gemini/spare"]
+    assert "refused the key" in next(s.detail for s in updates.of(Step) if "gemini/spare" in s.label)
+    assert updates.said == ["Seven."]
+    assert later.of(Spent)[0].model == "openai/scripted"
+    assert "paid" not in model.headers[0]["Authorization"]
+
+
+async def test_vertex_ai_is_chosen_by_googles_variables(bench, model, tmp_path):
+    from cryptography.hazmat.primitives import serialization as form
+    from cryptography.hazmat.primitives.asymmetric import rsa
+
+    key = rsa.generate_private_key(65537, 2048).private_bytes(
+        form.Encoding.PEM, form.PrivateFormat.PKCS8, form.NoEncryption()
+    )
+    account = {
+        "type": "service_account",
+        "client_email": "bot@acme.invalid",
+        "token_uri": f"{model.url}/token",
+    }
+    (tmp_path / "key.json").write_text(json.dumps(account | {"private_key": key.decode()}))
+    await bench.start(
+        {
+            "HANDRAIL_MODEL": "gemini/scripted",
+            "GOOGLE_GENAI_USE_VERTEXAI": "true",
+            "GOOGLE_CLOUD_PROJECT": "acme",
+            "GOOGLE_CLOUD_LOCATION": "europe-west4",
+            "GOOGLE_APPLICATION_CREDENTIALS": str(tmp_path / "key.json"),
+            "GOOGLE_VERTEX_BASE_URL": model.url,
+        }
+    )
+    model.will(SEVEN, "Seven.")
+
+    assert (await bench.ask("/sql how much smishing")).said == ["Seven."]
+    assert "/projects/acme/locations/europe-west4/publishers/google/models/scripted" in model.paths[0]
+    assert model.headers[0]["Authorization"] == "Bearer granted"
+
+
+async def test_claude_is_told_to_cache_a_long_prompt_only(bench, model):
+    await bench.start(model.anthropic)
+    model.will("Hello.", "Hello.")
+    await bench.ask("/data hello")
+    await bench.ask("/sql hello")
+    assert ["cache_control" in model.saw(n) for n in (0, 1)] == [False, True]
+
+
+async def test_an_expert_hands_a_question_back_once(bench, model):
+    back = calls("transfer_to_agent", agent_name="general_orchestrator")
+    model.will(back, calls("transfer_to_agent", agent_name="security_analyst"), back, SEVEN, "Seven.", "Hi.")
+    await bench.start(model.openai)
+
+    updates = await bench.ask("/sql what do smishing filters cost us", "thread")
+    later = await bench.ask("/sql marketing: hello", "thread")
+
+    assert [(each.kind, each.agent) for each in updates.of(Routed | HandedOver)] == [
+        ("routed", "security_analyst"),
+        ("handed_over", "general_orchestrator"),
+        ("handed_over", "security_analyst"),
+    ]
+    assert updates.said == ["Seven."]
+    assert [(each.kind, each.agent) for each in later.of(Routed | HandedOver)] == [
+        ("routed", "marketing_analyst")
+    ]
+    assert model.saw().count("filters cost") == 1
+
+
+async def test_a_wrong_setting_stops_the_start_and_says_what_to_write(bench, model, monkeypatch):
+    vertex = {"HANDRAIL_MODEL": "gemini/x", "GOOGLE_GENAI_USE_VERTEXAI": "1"}
+    for environment, agents, words in [
+        ({"HANDRAIL_MODEL": "antropic/x"}, {}, "Did you mean anthropic"),
+        ({"HANDRAIL_MODEL": "anthropic/x"}, {}, "ANTHROPIC_API_KEY: not set"),
+        (model.openai | {"OPENAI_BASE_URL": "localhost:1"}, {}, "OPENAI_BASE_URL: write a URL"),
+        (model.ollama | {"OLLAMA_HOST": "localhost:port"}, {}, "OLLAMA_HOST: write"),
+        (vertex, {}, "GOOGLE_CLOUD_PROJECT: not set"),
+        (
+            vertex | {"GOOGLE_CLOUD_PROJECT": "p", "GOOGLE_APPLICATION_CREDENTIALS": __file__},
+            {},
+            "cannot be read",
+        ),
+        (model.openai, {"fallback": "gpt"}, "agents.fallback: write"),
+        ({}, {"models": {"securty_analyst": "openai/x"}}, "Did you mean security_analyst"),
+        (model.openai, {"planner": "builtin"}, "builtin needs Gemini"),
+        (model.openai, {"context_windows": {"openai/scripted": 4096}}, "over a tenth of the 4,096"),
+    ]:
+        with pytest.raises(SettingsError, match=words):
+            await bench.start(environment, agents=agents)
+
+    monkeypatch.setitem(sys.modules, "anthropic", None)
+    with pytest.raises(SettingsError, match=r"pip install .*\[anthropic\]"):
+        await bench.start(model.anthropic)
+
+
+def test_ollama_is_found_where_its_own_variable_says():
+    urls = {
+        None: "http://127.0.0.1:11434/v1",
+        "0.0.0.0": "http://127.0.0.1:11434/v1",
+        ":8080": "http://127.0.0.1:8080/v1",
+        "[::1]": "http://[::1]:11434/v1",
+        "https://gpu.example/ollama/": "https://gpu.example/ollama/v1",
+        "http://gpu.example:1/v1": "http://gpu.example:1/v1",
+    }
+    assert {host: ollama_url(host) for host in urls} == urls

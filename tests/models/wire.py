@@ -1,0 +1,198 @@
+"""Each provider's wire format: how it words a reply, and which histories it refuses."""
+
+import base64
+import json
+import re
+from typing import NamedTuple
+
+INPUT_TOKENS, CACHED_TOKENS, OUTPUT_TOKENS = 100, 60, 7
+PIECE = 5
+GEMINI_SIGNATURE = b"\x12\xfa\xff signed by Gemini"
+
+
+class Calls(NamedTuple):
+    tool: str
+    arguments: dict
+
+
+class Cut(NamedTuple):
+    """A reply that ends early: at the `length` limit, or by a `filter`."""
+
+    reply: object
+    by: str = "length"
+
+
+class Said(NamedTuple):
+    text: str
+    calls: dict
+    """By id."""
+    cut_by: str | None
+
+    @classmethod
+    def of(cls, reply, ids):
+        reply, cut_by = reply if isinstance(reply, Cut) else (reply, None)
+        parts = reply if isinstance(reply, list) else [reply]
+        calls = {f"call_{next(ids)}": part for part in parts if isinstance(part, Calls)}
+        return cls("".join(part for part in parts if isinstance(part, str)), calls, cut_by)
+
+    @property
+    def pieces(self):
+        return [self.text[start : start + PIECE] for start in range(0, len(self.text), PIECE)]
+
+
+def _data(value):
+    return f"data: {json.dumps(value)}\n\n"
+
+
+class OpenAi:
+    def problem_with(self, body):
+        waiting = []
+        for message in body["messages"]:
+            if message["role"] == "tool":
+                if message["tool_call_id"] not in waiting:
+                    return f"The result {message['tool_call_id']!r} follows no call."
+                waiting.remove(message["tool_call_id"])
+            elif waiting:
+                break
+            else:
+                waiting = [call["id"] for call in message.get("tool_calls") or ()]
+                if not all(0 < len(each) <= 40 for each in waiting):
+                    return f"One of {waiting} is no id."
+        return f"The calls {waiting} have no result." if waiting else None
+
+    def whole(self, said):
+        message = {"role": "assistant", "content": said.text or None, "tool_calls": self._calls(said) or None}
+        choice = {"index": 0, "message": message, "finish_reason": self._ending(said)}
+        return self._envelope("chat.completion", [choice], usage=self._usage())
+
+    def stream(self, said):
+        deltas = [{"content": piece} for piece in said.pieces]
+        deltas += [{"tool_calls": [{"index": n, **call}]} for n, call in enumerate(self._calls(said))]
+        choices = [{"delta": delta} for delta in deltas] + [
+            {"delta": {}, "finish_reason": self._ending(said)}
+        ]
+        for choice in choices:
+            yield _data(self._envelope("chat.completion.chunk", [{"index": 0, **choice}]))
+        yield _data(self._envelope("chat.completion.chunk", [], usage=self._usage()))
+        yield "data: [DONE]\n\n"
+
+    def _envelope(self, kind, choices, **more):
+        return {"id": "c", "object": kind, "created": 0, "model": "scripted", "choices": choices, **more}
+
+    def _calls(self, said):
+        end = -3 if said.cut_by else None
+        return [
+            {"id": key, "type": "function", "function": {"name": tool, "arguments": json.dumps(given)[:end]}}
+            for key, (tool, given) in said.calls.items()
+        ]
+
+    def _ending(self, said):
+        return {"length": "length", "filter": "content_filter", None: "tool_calls" if said.calls else "stop"}[
+            said.cut_by
+        ]
+
+    def _usage(self):
+        return {
+            "prompt_tokens": INPUT_TOKENS,
+            "completion_tokens": OUTPUT_TOKENS,
+            "total_tokens": INPUT_TOKENS + OUTPUT_TOKENS,
+            "prompt_tokens_details": {"cached_tokens": CACHED_TOKENS},
+        }
+
+
+class Anthropic:
+    def problem_with(self, body):
+        used, waiting = [], []
+        for message in body["messages"]:
+            blocks = message["content"]
+            if sorted(b["tool_use_id"] for b in blocks if b["type"] == "tool_result") != sorted(waiting):
+                return f"The message after the calls {waiting} must hold their results, and no others."
+            if not blocks or any(b["type"] == "text" and not b["text"].strip() for b in blocks):
+                return "Text blocks must hold more than white space."
+            if any(b["type"] in ("thinking", "redacted_thinking") for b in blocks):
+                return "Invalid signature in a thinking block."  # it never sends one
+            used += (waiting := [b["id"] for b in blocks if b["type"] == "tool_use"])
+        if len(set(used)) < len(used) or not all(re.fullmatch(r"[\w-]+", each) for each in used):
+            return f"The ids {used} must be plain and unique."
+        if "thinking" in body:
+            return "Thinking was not asked for."
+        return f"The calls {waiting} have no result." if waiting else None
+
+    def whole(self, said):
+        text = [{"type": "text", "text": said.text}] if said.text else []
+        uses = [
+            {"type": "tool_use", "id": key, "name": tool, "input": {} if said.cut_by else given}
+            for key, (tool, given) in said.calls.items()
+        ]
+        endings = {"length": "max_tokens", "filter": "refusal", None: "tool_use" if uses else "end_turn"}
+        usage = {
+            "input_tokens": INPUT_TOKENS - CACHED_TOKENS,
+            "cache_read_input_tokens": CACHED_TOKENS,
+            "output_tokens": OUTPUT_TOKENS,
+        }
+        head = {"id": "m", "type": "message", "role": "assistant", "model": "scripted"}
+        return head | {"content": text + uses, "stop_reason": endings[said.cut_by], "usage": usage}
+
+    def stream(self, said):
+        def event(kind, **fields):
+            return f"event: {kind}\n{_data({'type': kind, **fields})}"
+
+        whole = self.whole(said)
+        yield event("message_start", message=whole | {"content": [], "stop_reason": None})
+        for index, block in enumerate(whole["content"]):
+            if block["type"] == "text":
+                start, deltas = {"text": ""}, [{"type": "text_delta", "text": each} for each in said.pieces]
+            else:
+                start = {"input": {}}
+                deltas = [{"type": "input_json_delta", "partial_json": json.dumps(block["input"])}]
+            yield event("content_block_start", index=index, content_block=block | start)
+            yield from (event("content_block_delta", index=index, delta=delta) for delta in deltas)
+            yield event("content_block_stop", index=index)
+        ending = {"stop_reason": whole["stop_reason"]}
+        yield event("message_delta", delta=ending, usage={"output_tokens": OUTPUT_TOKENS})
+        yield event("message_stop")
+
+
+class Gemini:
+    """It gives a call no id, and wants the signature of a message's first call back."""
+
+    def problem_with(self, body):
+        waiting, role = [], None
+        for content in body["contents"]:
+            parts = content.get("parts") or []
+            calls = [part for part in parts if "functionCall" in part]
+            if [p["functionResponse"]["name"] for p in parts if "functionResponse" in p] != waiting:
+                return f"The turn after the calls {waiting} must hold their responses, and no others."
+            if not parts or (calls and role != "user"):
+                return "A turn needs parts, and a call must follow a user's turn or a response."
+            if calls and not self._is_signed(calls[0].get("thoughtSignature", "")):
+                return "Function call is missing a thought_signature."
+            waiting, role = [part["functionCall"]["name"] for part in calls], content.get("role")
+        return f"The calls {waiting} have no response." if waiting else None
+
+    def _is_signed(self, signature):
+        known = (GEMINI_SIGNATURE, b"skip_thought_signature_validator")
+        return signature.encode() in known or base64.urlsafe_b64decode(signature) in known
+
+    def whole(self, said):
+        calls = [{"functionCall": {"name": tool, "args": given}} for tool, given in said.calls.values()]
+        for first in calls[:1]:
+            first["thoughtSignature"] = base64.b64encode(GEMINI_SIGNATURE).decode()
+        ending = {"length": "MAX_TOKENS", "filter": "SAFETY", None: "STOP"}[said.cut_by]
+        if calls and said.cut_by:
+            calls, ending = [], "MALFORMED_FUNCTION_CALL"
+        parts = [{"text": said.text}] if said.text else []
+        usage = {
+            "promptTokenCount": INPUT_TOKENS,
+            "cachedContentTokenCount": CACHED_TOKENS,
+            "candidatesTokenCount": OUTPUT_TOKENS - 2,
+            "thoughtsTokenCount": 2,
+            "totalTokenCount": INPUT_TOKENS + OUTPUT_TOKENS,
+        }
+        candidate = {"content": {"role": "model", "parts": parts + calls}, "finishReason": ending}
+        return {"candidates": [candidate], "usageMetadata": usage}
+
+    def stream(self, said):
+        for piece in said.pieces[:-1]:
+            yield _data({"candidates": [{"content": {"role": "model", "parts": [{"text": piece}]}}]})
+        yield _data(self.whole(said._replace(text="".join(said.pieces[-1:]))))
