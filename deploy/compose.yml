@@ -9,7 +9,7 @@ services:
     environment:
       HANDRAIL_HOST: 0.0.0.0
       PORT: "3000"
-      REDIS_URL: redis://:${REDIS_PASSWORD:?add it to .env, made by `openssl rand -hex 24`}@redis:6379/0
+      REDIS_URL: redis://default:${REDIS_PASSWORD:?add it to .env, made by `openssl rand -hex 24`}@redis:6379/0
     volumes:
       # Mount each file and folder that handrail.yml names in the same way. User 65532 must be able to read them.
       - type: bind
