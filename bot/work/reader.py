@@ -33,7 +33,7 @@ class Reader:
     sessions: Sessions
     threads: Threads
 
-    async def read(self, question: Question, since: str) -> Step:
+    async def read(self, question: Question, since: str, *, is_new: bool) -> Step:
         """From the message with that timestamp up to the question."""
         step = Step(id="thread", label="Read this thread", state="done")
         try:
@@ -44,6 +44,8 @@ class Reader:
         # The session already has what Handrail said, unless the thread is new to it.
         others = [each for each in found if since == question.thread or each.get("bot_id") != self.me.bot]
         messages = [each for each in others if float(since) <= float(each["ts"]) < float(question.ts)]
+        if is_new:
+            messages = self._after_our_last_reply(messages, question.thread)
         said = [{"from": _author(each), "text": text} for each in messages if (text := self._words(each))]
         kept = _first_and_latest(said)
         if kept:
@@ -63,6 +65,11 @@ class Reader:
         await self.threads.mark_read(question.conversation, unread_since=later)
         total = f" of {len(said):,}{'' if is_whole else ' and more'}" if len(kept) < len(said) else ""
         return step.model_copy(update={"detail": counted(len(kept), "message") + total})
+
+    def _after_our_last_reply(self, messages: list[Json], thread: str) -> list[Json]:
+        """A reply of ours in a new thread means that its history has expired. That is not brought back."""
+        ours = [n for n, m in enumerate(messages) if m.get("bot_id") == self.me.bot and m["ts"] != thread]
+        return messages[ours[-1] + 1 :] if ours else messages
 
     async def _messages(self, question: Question, since: str) -> tuple[list[Json], bool]:
         found: dict[str, Json] = {}

@@ -149,7 +149,7 @@ class Turns:
 
         async def collect() -> None:
             if unread and self.assistant.has_model:
-                updates.append(await self.reader.read(question, unread))
+                updates.append(await self.reader.read(question, unread, is_new=thread.orchestrator is None))
             async with contextlib.aclosing(self.assistant.ask(request)) as stream:
                 async for update in stream:
                     updates.append(update)
