@@ -124,7 +124,7 @@ async def open_app(
         http = await enter(http_session())
         client = web_client(slack, http)
         store = Store(redis, settings.sessions.expires_after, lambda user: name_of(outbox, user))
-        outbox: Outbox = Outbox(client, http, store.threads, store.pacing)
+        outbox: Outbox = Outbox(client, http, store.threads, store.pacing, settings.commands)
         roles = RoleCheck(settings.roles, outbox)
         proposer = Proposer(
             settings=settings, ledger=store.ledger, roles=roles, clock=now, allowed=allow_changes

@@ -15,9 +15,11 @@ import aiohttp
 from redis.exceptions import RedisError
 from slack_sdk.web.async_client import AsyncWebClient
 
+from bot.settings.schema import CommandNames
 from bot.slack.blocks import Json, Message, notice
 from bot.slack.calls import PATIENCE_SECONDS, SlackDown, SlackRefused, call_slack, patiently, retry_after
 from bot.slack.forms import MARK, forms_to_post, forms_to_update, has_mark, inert
+from bot.slack.renaming import with_real_commands
 from bot.slack.text import escape, one_line
 from bot.store.items import Click, Command, Forget, Press, Question
 from bot.store.pacing import Limit, Pacing, Rank
@@ -39,8 +41,14 @@ _WITHHELD = notice(
 
 class Outbox:
     def __init__(
-        self, client: AsyncWebClient, http: aiohttp.ClientSession, threads: Threads, pacing: Pacing
+        self,
+        client: AsyncWebClient,
+        http: aiohttp.ClientSession,
+        threads: Threads,
+        pacing: Pacing,
+        commands: CommandNames | None = None,
     ) -> None:
+        self._with_real_commands = partial(with_real_commands, names=commands or CommandNames())
         self._client, self._http, self._threads, self._pacing = client, http, threads, pacing
         self._is_closed: Callable[[str], Awaitable[bool]] | None = None
         # Its successor is for apps that are declared as agents, and takes a state instead of a line of text.
@@ -137,7 +145,7 @@ class Outbox:
                 raise SlackDown("response_url") from error
 
         for content in forms_to_post(message):
-            if await patiently(partial(attempt, content), 10):
+            if await patiently(partial(attempt, self._with_real_commands(content)), 10):
                 return
         raise SlackRefused("response_url", "expired")
 
@@ -195,7 +203,7 @@ class Outbox:
 
     async def _send(self, limit: Limit, rank: Rank, /, **arguments: Any) -> Json:
         try:
-            return await call_slack(self._client, limit.method, **arguments)
+            return await call_slack(self._client, limit.method, **self._with_real_commands(arguments))
         except SlackDown as error:
             if error.retry_after is not None:
                 with contextlib.suppress(RedisError):

@@ -33,7 +33,6 @@ async def test_a_renamed_command_works_in_a_channel_and_in_a_thread(team):
     await thread.table(2)
 
 
-@pytest.mark.xfail(strict=True, reason="the outbox does not call with_real_commands")
 async def test_help_shows_the_renamed_commands(team, slack):
     await team.start(commands=RENAMED)
     shown = (await team.private("/hr-handrail help", VIEWER, DATA)).readable
