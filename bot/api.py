@@ -17,9 +17,12 @@ from agents.data import Data
 from agents.errors import Mistake, did_you_mean
 from agents.requests import Access, OrchestratorName, Request
 from agents.turn import report
+from agents.turn_id import turn_id
 from agents.updates import Update
 from bot.store.locks import sole_turn
 from bot.store.sessions import without_report_mark
+from bot.work.clock import now
+from bot.work.meter import Meter
 
 CALLER = "api"
 LARGEST_BODY = 64 * 2**10
@@ -44,6 +47,7 @@ class Api:
     assistant: Assistant
     access: Access
     redis: Redis
+    meter: Meter
     slots: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(TURNS_AT_ONCE))
 
     async def ask(self, http: web.Request) -> web.StreamResponse:
@@ -101,6 +105,8 @@ class Api:
         return response
 
     async def _answer(self, request: Request, response: web.StreamResponse) -> None:
+        turn_id.set(request.id)
+        began, happened = now(), []
         try:
             async with (
                 sole_turn(self.redis, request.conversation),
@@ -108,6 +114,8 @@ class Api:
             ):
                 async for update in updates:
                     await _write(response, _event(update))
+                    happened.append(update)
+            self.meter.turn(happened, now() - began)
         except ConnectionError:
             raise
         except Exception as error:

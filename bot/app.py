@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 
 from aiohttp import web
 from google.adk.sessions import BaseSessionService
-from prometheus_client import CollectorRegistry, ProcessCollector
 
 from agents.analytics.budget import Budget
 from agents.analytics.library import Library
@@ -34,6 +33,7 @@ from bot.store.whole import Store
 from bot.work.alerts.intake import Intake
 from bot.work.clock import now
 from bot.work.jobs import Jobs
+from bot.work.meter import Meter
 from bot.work.people import name_of
 from bot.work.proposals import Proposer
 from bot.work.wiring import approval_work, conversation_work
@@ -132,10 +132,10 @@ async def open_app(
         assistant = await enter(open_assistant(settings, environment, fleet, store, store.sessions, proposer))
         me = await identify(client)
 
-        metrics = CollectorRegistry()
-        ProcessCollector(registry=metrics)
+        meter = Meter(store, fleet)
+        await enter(meter.recording())
         jobs = Jobs(redis_url, store)
-        approvals = approval_work(settings, redis, fleet, outbox, roles, jobs.submit, now)
+        approvals = approval_work(settings, store, fleet, outbox, roles, meter, jobs.submit, now)
         conversations = conversation_work(
             settings,
             store,
@@ -146,7 +146,7 @@ async def open_app(
             roles=roles,
             cards=approvals.cards,
             submit=jobs.submit,
-            metrics=metrics,
+            meter=meter,
         )
         workers = await enter(jobs.running(conversations=conversations.drain, approvals=approvals.drain))
 
@@ -154,14 +154,16 @@ async def open_app(
             client, slack.signing_secret
         )
         ready: dict[str, Check] = {"Redis": redis.ping}
-        routes = probes(ready, metrics)
+        routes = probes(ready, meter.exposition)
         if settings.alerts:
             intake = Intake(
                 settings=settings.alerts, episodes=store.episodes, queue=store.queue, submit=jobs.submit
             )
             routes.append(alerts_endpoint(intake))
         if token := environment.get("HANDRAIL_API_TOKEN", "").strip():
-            api = Api(token=token, assistant=assistant, access=settings.default_access, redis=redis)
+            api = Api(
+                token=token, assistant=assistant, access=settings.default_access, redis=redis, meter=meter
+            )
             routes.append(web.post("/api/ask", api.ask))
         if slack.app_token:
             ready["Slack"] = await enter(socket_mode(bolt, slack.app_token))

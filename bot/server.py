@@ -6,7 +6,7 @@ import logging
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
 
 from aiohttp import web
-from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, generate_latest
+from prometheus_client import CONTENT_TYPE_LATEST
 from redis.exceptions import RedisError
 
 from agents.errors import Mistake, SettingsError
@@ -19,7 +19,7 @@ LARGEST_NOTIFICATION = 32 * 2**20
 Check = Callable[[], Awaitable[object]]
 
 
-def probes(ready: Mapping[str, Check], metrics: CollectorRegistry) -> list[web.RouteDef]:
+def probes(ready: Mapping[str, Check], metrics: Callable[[], Awaitable[bytes]]) -> list[web.RouteDef]:
     async def healthz(_: web.Request) -> web.Response:
         return web.Response(text="ok")
 
@@ -32,7 +32,7 @@ def probes(ready: Mapping[str, Check], metrics: CollectorRegistry) -> list[web.R
         )
 
     async def export(_: web.Request) -> web.Response:
-        return web.Response(body=generate_latest(metrics), headers={"Content-Type": CONTENT_TYPE_LATEST})
+        return web.Response(body=await metrics(), headers={"Content-Type": CONTENT_TYPE_LATEST})
 
     return [web.get("/healthz", healthz), web.get("/readyz", readyz), web.get("/metrics", export)]
 

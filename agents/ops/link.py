@@ -4,6 +4,7 @@ import asyncio
 import dataclasses
 import functools
 import secrets
+import time
 from collections.abc import Awaitable, Callable
 from datetime import timedelta
 from typing import TypeVar
@@ -51,6 +52,10 @@ class Link:
                 f"{self.name} failed {FAILURES_TO_OPEN} times running, so it is left alone for a moment. "
                 f"Try again in {OPEN_SECONDS} s."
             ) from None
+
+    async def is_left_alone(self) -> bool:
+        breaker = (await self._breakers.get_breaker(self.name)).context
+        return breaker.state == "opened" and time.time() < (breaker.opened_at or 0) + OPEN_SECONDS
 
     async def _in_time(self, reading: Callable[[Connection], Awaitable[Result]]) -> Result:
         try:

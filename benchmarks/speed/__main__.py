@@ -1,4 +1,4 @@
-"""Measures Handrail as shipped beside ADK's own Slack bot, in one run, and exits with 1 if it misses a target.
+"""Measures Handrail as shipped beside ADK's own Slack bot, in one run. Exits with 1 on a miss.
 
     python -m benchmarks.speed [turns] [crowd] [latency] [workers] [calls] [memory]
 
@@ -92,8 +92,9 @@ async def _burst(world, kind, size):
         acks = [turn.acked_in for turn in asked if turn.acked_in]
         answered, peak = sum(turn.took is not None for turn in asked), bot.memory("VmHWM")
         print(
-            f"     {kind}, {size:,} threads at once: {answered:,} answered, {len(acks):,} acknowledged, the slowest "
-            f"in {max(acks):.2f} s; {time.perf_counter() - began:.0f} s in all; peak {peak:.0f} MiB"
+            f"     {kind}, {size:,} threads at once: {answered:,} answered, "
+            f"{len(acks):,} acknowledged, "
+            f"the slowest in {max(acks):.2f} s; {time.perf_counter() - began:.0f} s in all; peak {peak:.0f} MiB"
         )
         return answered, max(acks), peak
 

@@ -1,4 +1,4 @@
-"""The baseline: ADK's SlackRunner and RedisSessionService with their defaults, and one agent of three tools."""
+"""The baseline: ADK's SlackRunner and RedisSessionService as they come, and one agent with three tools."""
 
 import os
 

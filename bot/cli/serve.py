@@ -5,9 +5,11 @@ from argparse import Namespace
 from collections.abc import Mapping
 
 from bot.app import open_app
+from bot.cli.logs import mask_in_log
 from bot.cli.signals import until_stopped
+from bot.cli.traces import set_up_tracing
 from bot.settings.environment import port, redis_url, slack_credentials
-from bot.settings.file import load_settings
+from bot.settings.file import load_settings, secrets_in
 from bot.store.embedded import embedded_url
 
 log = logging.getLogger(__name__)
@@ -15,6 +17,8 @@ log = logging.getLogger(__name__)
 
 async def run(_: Namespace, environment: Mapping[str, str]) -> int:
     settings, slack, url = load_settings(environment), slack_credentials(environment), redis_url(environment)
+    mask_in_log(secrets_in(settings))
+    set_up_tracing(environment)
     host = environment.get("HANDRAIL_HOST") or "127.0.0.1"
     if url is None:
         log.warning("REDIS_URL is not set, so nothing survives a restart, and no change can be proposed.")

@@ -15,8 +15,10 @@ from agents.plans import Plan
 from agents.requests import Access, Request
 from agents.updates import Proposed, Update
 from bot.app import open_assistant, open_fleet
+from bot.cli.logs import mask_in_log
+from bot.cli.traces import set_up_tracing
 from bot.settings.environment import port, redis_url
-from bot.settings.file import load_settings
+from bot.settings.file import load_settings, secrets_in
 from bot.settings.schema import Settings
 from bot.store.connection import open_redis
 from bot.store.embedded import embedded_url
@@ -39,6 +41,8 @@ async def run(arguments: Namespace, environment: Mapping[str, str]) -> int:
         raise SettingsError("HANDRAIL_A2A_TOKEN: set it to a long random secret, and give the bot the same.")
     served, uvicorn = require("agents.ops.remote.served", "a2a"), require("uvicorn", "a2a")
     name, settings = arguments.agent, _for_a_specialist(load_settings(environment))
+    mask_in_log(secrets_in(settings))
+    set_up_tracing(environment)
     async with contextlib.AsyncExitStack() as stack:
         enter = stack.enter_async_context
         fleet, redis = (

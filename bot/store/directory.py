@@ -63,7 +63,7 @@ class Directory:
         await self._redis.hset(keys.BINDINGS, channel, binding.model_dump_json())
 
     async def keep_dm(self, user: str, channel: str) -> None:
-        await self._redis.hset(keys.DMS, user, channel)
+        await self._redis.set(keys.dm(user), channel, ex=keys.RATING_FOR)
 
     async def dm_of(self, user: str) -> str | None:
-        return cast(str | None, await self._redis.hget(keys.DMS, user))
+        return cast(str | None, await self._redis.get(keys.dm(user)))

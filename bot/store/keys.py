@@ -20,7 +20,6 @@ JOURNAL = f"{PREFIX}:journal"  # hash: each entry as JSON. Nothing of the journa
 JOURNAL_AUDIENCES = f"{JOURNAL}:audiences"  # set: each list of systems that an entry has had, as JSON
 JOURNAL_MATCHES = f"{JOURNAL}:matches"  # sorted set: lives only within one search's transaction
 BINDINGS = f"{PREFIX}:bindings"  # hash: what admins have set for each channel, as JSON; never expires
-DMS = f"{PREFIX}:dms"  # hash: the channel of each person's DM with Handrail; never expires
 
 QUEUED_FOR = timedelta(days=7)
 SEEN_FOR = timedelta(hours=25)  # Slack may send an event again for 24 hours
@@ -156,6 +155,16 @@ def alert_episode(episode_id: str) -> str:
 def allowance(name: str) -> str:
     """Sorted set: what has lately been spent of something that is rationed, by time."""
     return f"{PREFIX}:allowance:{name}"
+
+
+def dm(user: str) -> str:
+    """String: the channel of a person's DM with Handrail, for as long as anything of it may be kept."""
+    return f"{PREFIX}:dm:{user}"
+
+
+def turn_lock(conversation: str) -> str:
+    """String: held while a turn of the HTTP API runs in a conversation."""
+    return f"{PREFIX}:turn:{conversation}"
 
 
 def standing(user: str, team: str) -> str:

@@ -61,6 +61,9 @@ class Ledger:
             ]
         return [approval for approval in approvals if approval.state == "pending"]
 
+    async def count_waiting(self) -> int:
+        return await self._redis.zcard(keys.WAITING)
+
     async def save(self, approval: Approval, entry: Entry | None = None) -> Approval:
         """Store a changed copy of what was read. Moving to `applying` also takes the target."""
         saved, plan = approval.but(version=approval.version + 1), approval.plan

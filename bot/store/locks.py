@@ -19,7 +19,7 @@ WAIT_SECONDS = 300
 @contextlib.asynccontextmanager
 async def sole_turn(redis: Redis, conversation: str) -> AsyncIterator[None]:
     """Waits for the turn in hand. A dead replica's lease runs out; losing the lease ends the block."""
-    lock = redis.lock(f"{keys.PREFIX}:turn:{conversation}", LEASE_SECONDS, thread_local=False)
+    lock = redis.lock(keys.turn_lock(conversation), LEASE_SECONDS, thread_local=False)
     if not await lock.acquire(blocking_timeout=WAIT_SECONDS):
         raise Unavailable("This conversation is still busy with other questions. Ask again later.")
     try:

@@ -12,9 +12,10 @@ from redis.asyncio import Redis
 
 from agents.updates import Update
 from bot.store import keys
-from bot.store.items import Item, Question
+from bot.store.items import Command, Item, Question
 
 RETRY_AFTER = timedelta(seconds=5)
+LANES_LOOKED_AT = 5_000
 
 _PUSH = """
 if not redis.call('SET', KEYS[1], ARGV[2], 'NX', 'EX', ARGV[3]) then return end
@@ -94,6 +95,24 @@ class Queue:
         return await _take_overdue(
             self._redis, keys.BACKLOG, before=now - after.total_seconds(), postpone_to=now
         )
+
+    async def oldest(self) -> datetime | None:
+        """When the question or command that has waited longest came in. It looks at the head of each lane."""
+        async with self._redis.pipeline(transaction=False) as pipeline:
+            for lane in await self._redis.zrange(keys.BACKLOG, 0, LANES_LOOKED_AT - 1):
+                pipeline.lindex(keys.lane(str(lane)), 0)
+            heads = [keys.item(head) for head in await pipeline.execute() if head]
+        items = [
+            self._items.validate_json(each)
+            for each in (await self._redis.mget(heads) if heads else ())
+            if each
+        ]
+        asked = [
+            each
+            for each in items
+            if isinstance(each, Command) or (isinstance(each, Question) and not each.ending)
+        ]
+        return min((each.received_at for each in asked), default=None)
 
     async def keep_answer(self, item_id: str, updates: Sequence[Update]) -> None:
         await self._redis.set(

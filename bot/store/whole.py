@@ -16,6 +16,7 @@ from bot.store.queue import Queue
 from bot.store.results import Results
 from bot.store.schedules import Schedules
 from bot.store.sessions import Sessions
+from bot.store.stats import Stats
 from bot.store.threads import Threads
 from bot.store.usage import DailyUsage
 
@@ -34,5 +35,6 @@ class Store:
         self.results = Results(redis, sessions_expire_after)
         self.schedules = Schedules(redis)
         self.sessions = Sessions(redis, sessions_expire_after)
+        self.stats = Stats(redis)
         self.threads = Threads(redis, sessions_expire_after)
         self.usage = DailyUsage(redis)

@@ -8,6 +8,7 @@ import contextlib
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
+from agents.turn_id import turn_id
 from bot.approval import Approval
 from bot.settings.schema import Settings
 from bot.slack.outbox import SlackRefused
@@ -33,6 +34,7 @@ class Approvals:
 
     async def drain(self, lane: str) -> None:
         approval_id = lane.removeprefix(APPROVAL_LANES)
+        turn_id.set(lane)
         # Read first: every click that arrived in time for this moment is in the lane by now.
         began = self.clock()
         while isinstance(click := await self.queue.first(lane), Click):

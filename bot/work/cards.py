@@ -19,6 +19,7 @@ from bot.slack.views.card import alarm, card, outcome, reminder
 from bot.store.items import Question, Submit
 from bot.store.ledger import Conflict, Ledger
 from bot.store.sessions import Sessions
+from bot.work.meter import Meter
 
 log = logging.getLogger(__name__)
 
@@ -34,6 +35,7 @@ class Cards:
     ledger: Ledger
     sessions: Sessions
     journal: Journal
+    meter: Meter
     outbox: Outbox
     submit: Submit
 
@@ -103,6 +105,8 @@ class Cards:
             await self.sessions.note(approval.conversation, f"outcome-{approval.id}", text)
             if approval.state in ("applied", "unknown"):
                 await self.journal.write(_change(approval))
+        if not approval.told:
+            self.meter.count("approvals", approval.state)
         if approval.run and not approval.told:
             await self.submit(_resumption(approval))
         return approval.but(told=news)

@@ -24,10 +24,12 @@ from bot.slack.views.handrail import (
     timeline_messages,
     waiting_approvals,
 )
+from bot.slack.views.stats import stats_message
 from bot.slack.views.status import status_blocks
 from bot.store.audit import AuditLog, parse_filter
 from bot.store.items import Command, Question, message_id
 from bot.store.ledger import Ledger
+from bot.store.stats import Stats
 from bot.work.binding import Bindings
 from bot.work.clock import now
 from bot.work.forgetting import Forgetting
@@ -49,6 +51,7 @@ class Commands:
     opener: Opener
     ledger: Ledger
     audit: AuditLog
+    stats: Stats
     roles: RoleCheck
     saving: Saving
     scheduler: Scheduler
@@ -102,6 +105,7 @@ class Commands:
         subcommands: dict[str, Callable[[], Awaitable[Message | list[Message]]]] = {
             "status": lambda: self._status(command),
             "timeline": lambda: self._timeline(command, rest),
+            "stats": self._stats,
             "agents": self._agents,
             "questions": lambda: self.saving.listing(command),
             "rename": lambda: self.saving.rename(command, rest),
@@ -118,6 +122,9 @@ class Commands:
         hint = did_you_mean(word.casefold(), ["help", *subcommands])
         mistake = f"There is no {self._name(command)} {clip(word, 40)}. {hint}"
         return self._help(command, "" if word.casefold() == "help" else mistake)
+
+    async def _stats(self) -> Message:
+        return stats_message(await self.stats.week())
 
     async def _agents(self) -> Message:
         return agents_listing(

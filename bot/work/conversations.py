@@ -7,6 +7,7 @@ from redis.exceptions import RedisError
 
 from agents.errors import Refused
 from agents.turn import report
+from agents.turn_id import turn_id
 from bot.slack.blocks import notice
 from bot.slack.outbox import Outbox, SlackDown, SlackRefused
 from bot.slack.views.answer import answer
@@ -51,6 +52,7 @@ class Conversations:
             await self.alerts.drain(lane)
             return
         while isinstance(item := await self.store.queue.first(lane), Asked | Frame):
+            turn_id.set(item.id)
             if isinstance(item, Question) and item.held:
                 if not await self.opener.is_ours(item):
                     await self.store.queue.finish(item)

@@ -6,7 +6,6 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from prometheus_client import Histogram
 from redis.exceptions import RedisError
 
 from agents.assistant import Assistant
@@ -14,7 +13,7 @@ from agents.language import say
 from agents.requests import OrchestratorName, Request
 from agents.transcript import step_lines
 from agents.turn import report
-from agents.updates import Failed, Findings, Step, Text, Update
+from agents.updates import Failed, Findings, Proposed, Step, Text, Update
 from bot.settings.schema import Settings
 from bot.slack.manifest import ORCHESTRATOR_NAMED
 from bot.slack.outbox import PATIENCE_SECONDS, Outbox, SlackDown
@@ -27,6 +26,7 @@ from bot.work.asides import Asides
 from bot.work.binding import Bindings
 from bot.work.clock import now
 from bot.work.delivery import Delivery
+from bot.work.meter import Meter
 from bot.work.progress import Progress
 from bot.work.reader import Reader
 
@@ -63,7 +63,7 @@ class Turns:
     outbox: Outbox
     submit: Submit
     delivery: Delivery
-    seconds: Histogram
+    meter: Meter
 
     async def is_listening(self, question: Question) -> bool:
         """Told to keep quiet, Handrail hears only a mention, and a second run of what told it so."""
@@ -97,7 +97,7 @@ class Turns:
             await self._for_retry(question, updates), updates, progress, follows_up=follows_up
         )
         if not question.ending:
-            self.seconds.observe((now() - question.received_at).total_seconds())
+            self.meter.turn(updates, now() - question.received_at)
 
     async def _for_retry(self, question: Question, updates: Sequence[Update]) -> Question:
         """Retry asks the orchestrator that failed, even if the thread has since switched to another."""
@@ -155,7 +155,7 @@ class Turns:
                     updates.append(update)
 
         async with progress.following(updates):
-            finished = await self._unless_stopped(request.id, asyncio.create_task(collect()))
+            finished = await self._unless_stopped(request.id, updates, asyncio.create_task(collect()))
         return updates if finished else _stopped(updates, request)
 
     async def _join(self, question: Question, thread: ThreadState) -> str | None:
@@ -179,11 +179,15 @@ class Turns:
             await self.store.threads.add_run(question.conversation, question.run or question.id)
             await self.store.sessions.note(question.conversation, f"triage-{question.id}", text)
 
-    async def _unless_stopped(self, question_id: str, work: asyncio.Task[None]) -> bool:
+    async def _unless_stopped(
+        self, question_id: str, updates: Sequence[Update], work: asyncio.Task[None]
+    ) -> bool:
         """Stop may be clicked on any replica, so it is looked for in Redis."""
         try:
             while not (await asyncio.wait([work], timeout=STOP_POLL_SECONDS))[0]:
-                if await self.store.threads.should_stop(question_id):
+                # A triage that has proposed is about to pause. Cut off, it would not check its change.
+                is_pausing = {Findings, Proposed} <= set(map(type, updates))
+                if not is_pausing and await self.store.threads.should_stop(question_id):
                     return False
             work.result()
             return True

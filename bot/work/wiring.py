@@ -1,8 +1,5 @@
 """Puts the two kinds of work together from their parts, for `bot.app`."""
 
-from prometheus_client import CollectorRegistry, Histogram
-from redis.asyncio import Redis
-
 from agents.assistant import Assistant
 from agents.ops.fleet import Fleet
 from bot.settings.schema import Settings
@@ -27,6 +24,7 @@ from bot.work.executor import Executor
 from bot.work.export import Exporter
 from bot.work.forgetting import Forgetting
 from bot.work.home import Home
+from bot.work.meter import Meter
 from bot.work.opener import Opener
 from bot.work.reader import Reader
 from bot.work.saving import Saving
@@ -37,14 +35,14 @@ from bot.work.turn import Turns
 
 def approval_work(
     settings: Settings,
-    redis: Redis,
+    store: Store,
     fleet: Fleet,
     outbox: Outbox,
     roles: RoleCheck,
+    meter: Meter,
     submit: Submit,
     clock: Clock,
 ) -> Approvals:
-    store = Store(redis, settings.sessions.expires_after)
     ledger = store.ledger
     return Approvals(
         settings=settings,
@@ -59,6 +57,7 @@ def approval_work(
             ledger=ledger,
             sessions=store.sessions,
             journal=store.journal,
+            meter=meter,
             outbox=outbox,
             submit=submit,
         ),
@@ -77,7 +76,7 @@ def conversation_work(
     roles: RoleCheck,
     cards: Cards,
     submit: Submit,
-    metrics: CollectorRegistry,
+    meter: Meter,
 ) -> Conversations:
     shelf, opener = assistant.shelf, Opener(threads=store.threads, outbox=outbox, submit=submit)
     saving = Saving(settings=settings, shelf=shelf, saved=store.questions, roles=roles, audit=store.audit)
@@ -110,7 +109,7 @@ def conversation_work(
             outbox=outbox,
             link_hosts=settings.link_hosts,
         ),
-        seconds=Histogram("handrail_turn_seconds", "From a question to its answer.", registry=metrics),
+        meter=meter,
     )
     commands = Commands(
         settings=settings,
@@ -120,6 +119,7 @@ def conversation_work(
         opener=opener,
         ledger=store.ledger,
         audit=store.audit,
+        stats=store.stats,
         roles=roles,
         saving=saving,
         scheduler=scheduler,

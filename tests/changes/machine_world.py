@@ -24,6 +24,8 @@ from bot.store.ledger import Ledger
 from bot.store.pacing import Pacing
 from bot.store.queue import Queue
 from bot.store.threads import Threads
+from bot.store.whole import Store
+from bot.work.meter import Meter
 from bot.work.proposals import Proposer
 from bot.work.turn import request_for
 from tests.changes.machine_faults import Gates, Life
@@ -92,7 +94,10 @@ class World:
         client = gates.slack(web_client(slack_credentials(environment), http))
         outbox = Outbox(client, http, Threads(redis, settings.sessions.expires_after), Pacing(redis))
         roles = RoleCheck(settings.roles, outbox, lambda: self.now.timestamp())
-        self._approvals = approval_work(settings, redis, fleet, outbox, roles, self._queue.push, self.clock)
+        store = Store(redis, settings.sessions.expires_after)
+        self._approvals = approval_work(
+            settings, store, fleet, outbox, roles, Meter(store, fleet), self._queue.push, self.clock
+        )
         self._proposer = Proposer(
             settings=settings, ledger=Ledger(redis), roles=roles, clock=self.clock, allowed=True
         )

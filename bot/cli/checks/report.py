@@ -2,15 +2,14 @@
 
 import asyncio
 import contextlib
-from collections.abc import AsyncGenerator, Iterable, Iterator, Mapping
+from collections.abc import AsyncGenerator, Iterable, Mapping
 from typing import Literal, NamedTuple
-from urllib.parse import unquote, urlsplit
 
 from agents.errors import HandrailError, SettingsError, Unavailable
 from agents.ops.shown import counted, shortened
-from agents.redaction import MASK, names_a_secret, redact
+from agents.redaction import redact
+from bot.cli.logs import Masker
 
-SHORTEST_SECRET = 8  # masking anything shorter would blot out ordinary words
 _SET_WRONG = "cannot be used"
 _REACH_IT = "Check its address, that it is up, and that the network lets this machine through."
 
@@ -60,7 +59,7 @@ def foreign_words(error: BaseException) -> str:
 
 class Report:
     def __init__(self, environment: Mapping[str, str]) -> None:
-        self._secrets = sorted(_secrets_in(environment), key=len, reverse=True)
+        self._masker = Masker(environment)
         self._lines: list[Line] = []
 
     @property
@@ -87,16 +86,5 @@ class Report:
         return line
 
     def _print(self, text: str) -> None:
-        for secret in self._secrets:
-            text = text.replace(secret, MASK)
         # A system's own words must not be able to send the terminal escape codes.
-        print("".join(char if char.isprintable() else " " for char in text), flush=True)
-
-
-def _secrets_in(environment: Mapping[str, str]) -> Iterator[str]:
-    for name, value in environment.items():
-        found = [value.strip()] if names_a_secret(name) and not name.endswith("PWD") else []
-        with contextlib.suppress(ValueError):
-            password = urlsplit(value.strip()).password or ""
-            found += [password, unquote(password)]
-        yield from (each for each in found if len(each) >= SHORTEST_SECRET)
+        print("".join(char if char.isprintable() else " " for char in self._masker(text)), flush=True)

@@ -51,7 +51,7 @@ _OTHER_TOPICS = (
         "Say `quiet`, and I wait to be mentioned."
     ),
     Markup(
-        "*More* · `/handrail` with `agents`, `questions`, `schedules`, `approvals` or `forget`. "
+        "*More* · `/handrail` with `agents`, `questions`, `schedules`, `approvals`, `stats` or `forget`. "
         "For admins: `bind`, `share` and `audit`"
     ),
 )
