@@ -94,7 +94,8 @@ async def _burst(world, kind, size):
         print(
             f"     {kind}, {size:,} threads at once: {answered:,} answered, "
             f"{len(acks):,} acknowledged, "
-            f"the slowest in {max(acks):.2f} s; {time.perf_counter() - began:.0f} s in all; peak {peak:.0f} MiB"
+            f"the slowest in {max(acks):.2f} s; {time.perf_counter() - began:.0f} s in all; "
+            f"peak {peak:.0f} MiB"
         )
         return answered, max(acks), peak
 
