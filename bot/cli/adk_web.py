@@ -1,11 +1,10 @@
 """An orchestrator as an app for ADK's own page, on the sample warehouse and the simulated shop."""
 
 import asyncio
-import atexit
-import contextlib
 import os
 import re
 import threading
+from concurrent.futures import Future
 from contextvars import ContextVar
 
 from google.adk.agents.invocation_context import InvocationContext
@@ -32,24 +31,30 @@ SAID = "said"
 TEXT_ONLY = (
     "Handrail takes text alone here. A change stops at its plan, and cannot be approved from this page."
 )
-CLOSING_SECONDS = 10
 
 
 def load(orchestrator: OrchestratorName) -> App:
     """ADK imports a loader inside its running loop, so what must be awaited is opened on another."""
-    loop, stack = asyncio.new_event_loop(), contextlib.AsyncExitStack()
-    threading.Thread(target=loop.run_forever, name=f"shop-{orchestrator}", daemon=True).start()
-    atexit.register(lambda: asyncio.run_coroutine_threadsafe(stack.aclose(), loop).result(CLOSING_SECONDS))
-
-    async def opened() -> Assistant:
-        settings = await stack.enter_async_context(sample_settings(os.environ))
-        return await stack.enter_async_context(traceless_assistant(settings, os.environ, {}))
-
-    assistant = asyncio.run_coroutine_threadsafe(opened(), loop).result()
+    opened: Future[Assistant] = Future()
+    threading.Thread(target=asyncio.run, args=[_keep_open(opened)], daemon=True).start()
+    assistant = opened.result()
     app = assistant.app(orchestrator)
     return app.model_copy(
         update={"name": orchestrator, "plugins": [Page(assistant, orchestrator), *app.plugins]}
     )
+
+
+async def _keep_open(opened: Future[Assistant]) -> None:
+    """Until the process ends: the clients' connections belong to ADK's loop, which closes first."""
+    try:
+        async with (
+            sample_settings(os.environ) as settings,
+            traceless_assistant(settings, os.environ, {}) as assistant,
+        ):
+            opened.set_result(assistant)
+            await asyncio.Event().wait()
+    except Exception as error:
+        opened.set_exception(error)
 
 
 class Page(BasePlugin):
