@@ -104,12 +104,17 @@ async def test_a_restore_does_not_restart_a_container_again(team, tmp_path):
 
 
 @in_full
-async def test_a_restore_does_not_make_a_silence_again(team, tmp_path):
+@pytest.mark.parametrize("undone", [False, True])
+async def test_a_restore_does_not_make_a_silence_again(team, tmp_path, undone):
     async with Surroundings().alertmanager.serving() as manager:
         team.settings["systems"] = {"alertmanager": manager.settings}
-        _, card = await approved_in_the_backup_and_applied_since(
+        thread, card = await approved_in_the_backup_and_applied_since(
             team, "/ops silence CheckoutErrorRate for 2h", tmp_path / "b.rdb"
         )
+        if undone:
+            await team.slack.click(OPERATOR, card, "Undo")
+            await team.slack.click(OPERATOR, await thread.card(2), "Approve")
+            await thread.shows("ended after")
 
         await restore_and_let_it_run(team, tmp_path / "b.rdb", card)
 

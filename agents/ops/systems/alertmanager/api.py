@@ -85,6 +85,8 @@ class Alertmanager:
         self.require_under_ceiling(duration)
         with _before_the_write():
             silences, alerts = await asyncio.gather(self.silences(), self.alerts(new.matchers))
+        if any(s.digest == digest[:12] for s in silences):
+            raise Stale("this plan's silence was already made.")
         if fingerprint(s for s in silences if s.live and s.selection == selection) != expected.silences:
             raise Stale(f"the silences of {selection} have changed since the preview.")
         # Alerts come and go, and a storm must not keep its own silence from being applied.
