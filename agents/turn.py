@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from google.adk.events import Event
 
 from agents.changes import Change
-from agents.errors import HandrailError, Unavailable
+from agents.errors import HandrailError, Mistake, Refused, TooSlow, Unavailable
 from agents.redaction import redact
 from agents.requests import OrchestratorName, Request
 from agents.routing import Route
@@ -48,7 +48,10 @@ class Turn:
 
     def fail(self, error: BaseException, choices: tuple[Choice, ...] = ()) -> str:
         """End the turn with a message for the person, and return that message."""
-        failed = report(error).model_copy(update={"choices": choices})
+        may_pass = not (
+            self.is_shortcut and isinstance(error, Mistake | Refused) and not isinstance(error, TooSlow)
+        )
+        failed = report(error).model_copy(update={"choices": choices, "may_pass": may_pass})
         self.emit(failed)
         self.passed_to, self.closing = None, f"This failed: {failed.message}"
         return failed.message

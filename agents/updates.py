@@ -133,6 +133,8 @@ class Failed(Data, frozen=True):
     message: str
     reference: str
     """Also on the log entry that has the cause."""
+    may_pass: bool = True
+    """Whether the same question could get another answer."""
     choices: tuple[Choice, ...] = ()
 
 

@@ -22,7 +22,7 @@ from agents.requests import OrchestratorName, Request
 from agents.transcript import answer_parts
 from agents.turn import Turn, current_turn, prose_of
 from agents.updates import Text, Update
-from bot.cli.ask import _lines as terminal_lines
+from bot.cli.ask import terminal_lines
 from bot.cli.offline import tools_of, traceless_assistant
 from bot.cli.sandbox import sample_settings
 

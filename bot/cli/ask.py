@@ -22,11 +22,11 @@ async def run(arguments: Namespace, environment: Mapping[str, str]) -> int:
             if arguments.json:
                 print(update.model_dump_json(), flush=True)
     if not arguments.json:
-        print(_printable("\n".join(_lines(updates))))
+        print(printable("\n".join(terminal_lines(updates))))
     return int(any(isinstance(update, Failed) for update in updates))
 
 
-def _lines(updates: Sequence[Update]) -> Iterator[str]:
+def terminal_lines(updates: Sequence[Update]) -> Iterator[str]:
     yield from step_lines(updates)
     for part in answer_parts(updates):
         yield ""
@@ -65,6 +65,6 @@ def _table(table: Table) -> Iterator[str]:
         yield f"The first {len(table.rows)} of {table.total_rows:,} rows."
 
 
-def _printable(text: str) -> str:
+def printable(text: str) -> str:
     """A log line must not be able to send the terminal escape codes."""
     return "".join(char if char.isprintable() or char in "\n\t" else " " for char in text)

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from agents.errors import Mistake, SettingsError
-from bot.cli.ask import _printable as printable
+from bot.cli.ask import printable
 from bot.cli.offline import traceless_assistant
 from bot.cli.sandbox import sample_settings
 from bot.cli.scoring.cases import PACKAGED, CaseFile, read_cases
