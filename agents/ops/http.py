@@ -118,7 +118,7 @@ class Http:
             parsed, is_json = content[:1000].decode(errors="replace"), False
         if status in (401, 403):
             problem = "does not accept Handrail's credentials" if status == 401 else "does not allow this"
-            raise Refused(f"{self._name} {problem}. An admin can check them under `systems` in handrail.yml.")
+            raise Refused(f"{self._name} {problem}. An admin can see its entry in `systems` in handrail.yml.")
         if status in (408, 429) or status >= 500:
             raise Erred(f"{self._name} answered with HTTP {status}.", status, parsed)
         if status >= 400:

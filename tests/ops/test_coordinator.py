@@ -63,7 +63,7 @@ async def test_an_unclear_system_gets_choices_and_the_card_says_which(team, dock
         await team.start()
         thread = await team.command("/ops restart web")
         reply = await thread.shows("Say which system")
-        assert reply.buttons == ["Retry", "restart web on docker", "restart web on staging"]
+        assert reply.buttons == ["restart web on docker", "restart web on staging"]
 
         await team.slack.click(VIEWER, reply, "restart web on staging")
 

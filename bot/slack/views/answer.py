@@ -135,7 +135,9 @@ class _Layout:
             case Findings():
                 yield from ([block] for block in self._linked(findings_blocks(part)))
             case Failed():
-                again = [actions(button("Retry", "retry", self.retry))] if self.retry else []
+                again = (
+                    [actions(button("Retry", "retry", self.retry))] if self.retry and part.may_pass else []
+                )
                 yield [_error(part.message), context(f"Reference {part.reference}"), *again]
                 yield _choices(part.message, part.choices, self.language)
             case Text():
