@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 from collections.abc import AsyncIterator, Mapping
 from dataclasses import dataclass, replace
+from typing import Literal
 
 from aiohttp import web
 from google.adk.sessions import BaseSessionService
@@ -29,13 +30,16 @@ from bot.slack.inbound import Inbound
 from bot.slack.outbox import Outbox
 from bot.slack.roles import RoleCheck
 from bot.store.connection import open_redis
+from bot.store.holds import HeldSessions, Holds
 from bot.store.whole import Store
+from bot.work.admission import Admission
 from bot.work.alerts.intake import Intake
 from bot.work.clock import now
 from bot.work.jobs import Jobs
 from bot.work.meter import Meter
 from bot.work.people import name_of
 from bot.work.proposals import Proposer
+from bot.work.waiting import Waiting
 from bot.work.wiring import approval_work, conversation_work
 
 
@@ -116,57 +120,76 @@ async def open_app(
     allow_changes: bool,
     host: str = "127.0.0.1",
     port: int = 0,
+    role: Literal["receiver", "worker"] | None = None,
 ) -> AsyncIterator[Running]:
-    """One replica. It stops taking requests, then finishes the ones in hand, when the block ends."""
+    """One replica, in both roles unless given one. It stops taking requests before it stops working."""
     async with contextlib.AsyncExitStack() as stack:
         enter = stack.enter_async_context
         fleet, redis = await enter(open_fleet(settings)), await enter(open_redis(redis_url, stamp=True))
         http = await enter(http_session())
         client = web_client(slack, http)
         store = Store(redis, settings.sessions.expires_after, lambda user: name_of(outbox, user))
+        store.sessions = HeldSessions(redis, settings.sessions.expires_after)
         outbox: Outbox = Outbox(client, http, store.threads, store.pacing, settings.commands)
         roles = RoleCheck(settings.roles, outbox)
         proposer = Proposer(
             settings=settings, ledger=store.ledger, roles=roles, clock=now, allowed=allow_changes
         )
-        assistant = await enter(open_assistant(settings, environment, fleet, store, store.sessions, proposer))
+        api_token = "" if role == "worker" else environment.get("HANDRAIL_API_TOKEN", "").strip()
+        assistant = None
+        if role != "receiver" or api_token:
+            assistant = await enter(
+                open_assistant(settings, environment, fleet, store, store.sessions, proposer)
+            )
         me = await identify(client)
 
         meter = Meter(store, fleet)
         await enter(meter.recording())
-        jobs = Jobs(redis_url, store)
-        approvals = approval_work(settings, store, fleet, outbox, roles, meter, jobs.submit, now)
-        conversations = conversation_work(
-            settings,
-            store,
-            assistant,
-            fleet=fleet,
+        admission = Admission(
+            settings=settings,
             me=me,
-            outbox=outbox,
+            directory=store.directory,
+            allowances=store.allowances,
             roles=roles,
-            cards=approvals.cards,
-            submit=jobs.submit,
-            meter=meter,
+            outbox=outbox,
         )
-        workers = await enter(jobs.running(conversations=conversations.drain, approvals=approvals.drain))
+        waiting = Waiting(store, outbox)
+        jobs = Jobs(redis_url, store, Holds(redis), settings.limits, waiting)
+        tasks = [await enter(waiting.telling())]
+        await enter(jobs.connected())
+        if assistant and role != "receiver":
+            approvals = approval_work(settings, store, fleet, outbox, roles, meter, jobs.submit, now)
+            conversations = conversation_work(
+                settings,
+                store,
+                assistant,
+                fleet=fleet,
+                me=me,
+                outbox=outbox,
+                roles=roles,
+                admission=admission,
+                cards=approvals.cards,
+                submit=jobs.submit,
+                meter=meter,
+            )
+            tasks += await enter(jobs.running(conversations=conversations.drain, approvals=approvals.drain))
 
-        bolt = Inbound(settings, me, jobs.submit, store.threads, outbox).bolt_app(
-            client, slack.signing_secret
-        )
         ready: dict[str, Check] = {"Redis": redis.ping}
         routes = probes(ready, meter.exposition)
-        if settings.alerts:
-            intake = Intake(
-                settings=settings.alerts, episodes=store.episodes, queue=store.queue, submit=jobs.submit
-            )
-            routes.append(alerts_endpoint(intake))
-        if token := environment.get("HANDRAIL_API_TOKEN", "").strip():
-            api = Api(
-                token=token, assistant=assistant, access=settings.default_access, redis=redis, meter=meter
-            )
+        if assistant and api_token:
+            access = settings.default_access
+            api = Api(token=api_token, assistant=assistant, access=access, redis=redis, meter=meter)
             routes.append(web.post("/api/ask", api.ask))
-        if slack.app_token:
-            ready["Slack"] = await enter(socket_mode(bolt, slack.app_token))
-        else:
-            routes.append(web.post("/slack/events", signed_endpoint(bolt, slack.signing_secret)))
-        yield Running(await enter(listening(routes, host, port)), workers)
+        if role != "worker":
+            inbound = Inbound(settings, me, jobs.offer, store, outbox)
+            bolt = inbound.bolt_app(client, slack.signing_secret)
+            if settings.alerts:
+                intake = Intake(
+                    settings=settings.alerts, episodes=store.episodes, queue=store.queue, submit=jobs.submit
+                )
+                routes.append(alerts_endpoint(intake))
+            if slack.app_token:
+                ready["Slack"] = await enter(socket_mode(bolt, slack.app_token))
+            else:
+                routes.append(web.post("/slack/events", signed_endpoint(bolt, slack.signing_secret)))
+        yield Running(await enter(listening(routes, host, port)), tasks)

@@ -14,6 +14,7 @@ from bot.work.alerts.intake import Intake
 
 log = logging.getLogger(__name__)
 
+LARGEST_BODY = 2**20
 LARGEST_NOTIFICATION = 32 * 2**20
 
 Check = Callable[[], Awaitable[object]]
@@ -68,7 +69,7 @@ def alerts_endpoint(intake: Intake) -> web.RouteDef:
 @contextlib.asynccontextmanager
 async def listening(routes: Sequence[web.RouteDef], host: str, port: int) -> AsyncIterator[int]:
     """Yields the port, which the system chooses when given 0."""
-    app = web.Application()
+    app = web.Application(client_max_size=LARGEST_BODY)
     app.add_routes(routes)
     runner = web.AppRunner(app, access_log=None, shutdown_timeout=3)
     await runner.setup()

@@ -28,7 +28,10 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="handrail", description="Chat-ops for Slack, behind approvals.")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
     commands.add_parser("demo", help="try it in a browser, with no account")
-    commands.add_parser("serve", help="run the bot")
+    serve = commands.add_parser("serve", help="run the bot")
+    serve.add_argument(
+        "--role", choices=["receiver", "worker"], help="only take requests in, or only work on them"
+    )
     commands.add_parser("init", help="write a short handrail.yml and .env here")
     manifest = commands.add_parser("manifest", help="print the Slack manifest for these settings")
     manifest.add_argument("--url", help="where Slack reaches this bot, for HTTP in place of Socket Mode")

@@ -4,6 +4,7 @@ import logging
 from argparse import Namespace
 from collections.abc import Mapping
 
+from agents.errors import SettingsError
 from bot.app import open_app
 from bot.cli.logs import mask_in_log
 from bot.cli.signals import until_stopped
@@ -15,11 +16,13 @@ from bot.store.embedded import embedded_url
 log = logging.getLogger(__name__)
 
 
-async def run(_: Namespace, environment: Mapping[str, str]) -> int:
+async def run(arguments: Namespace, environment: Mapping[str, str]) -> int:
     settings, slack, url = load_settings(environment), slack_credentials(environment), redis_url(environment)
     mask_in_log(secrets_in(settings))
     set_up_tracing(environment)
     host = environment.get("HANDRAIL_HOST") or "127.0.0.1"
+    if url is None and arguments.role:
+        raise SettingsError("REDIS_URL: receivers and workers meet in Redis. Set it, or leave out --role.")
     if url is None:
         log.warning("REDIS_URL is not set, so nothing survives a restart, and no change can be proposed.")
     async with open_app(
@@ -30,7 +33,11 @@ async def run(_: Namespace, environment: Mapping[str, str]) -> int:
         allow_changes=url is not None,
         host=host,
         port=port(environment, 3000),
+        role=arguments.role,
     ) as app:
         transport = "Socket Mode" if slack.app_token else "HTTP at /slack/events"
-        log.info("Ready on %s:%d. Slack connects over %s.", host, app.port, transport)
+        doing = (
+            "It only works on the queue" if arguments.role == "worker" else f"Slack connects over {transport}"
+        )
+        log.info("Ready on %s:%d. %s.", host, app.port, doing)
         return await until_stopped(app)

@@ -131,6 +131,14 @@ class Sessions(Data, frozen=True):
     expires_after: Duration = timedelta(days=7)
 
 
+class Limits(Data, frozen=True):
+    turns_at_once: int = Field(default=50, ge=1, le=1_000)
+    """On each replica."""
+    message_characters: int = Field(default=100_000, ge=1, le=100_000)
+    queued_in_thread: int = Field(default=500, ge=1)
+    queued_in_all: int = Field(default=10_000, ge=1)
+
+
 class Triage(Data, frozen=True):
     healthy_for: Duration = Field(default=timedelta(seconds=60), le=timedelta(minutes=10))
 
@@ -179,6 +187,7 @@ class Settings(Data, frozen=True):
     approvals: Approvals = Approvals()
     agents: AgentSettings = AgentSettings()
     sessions: Sessions = Sessions()
+    limits: Limits = Limits()
     triage: Triage = Triage()
     alerts: Alerts | None = None
     warehouse: BigQuerySettings | None = None

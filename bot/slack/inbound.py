@@ -3,7 +3,6 @@
 import asyncio
 import logging
 import re
-from collections.abc import Awaitable
 from datetime import UTC, datetime
 from typing import Any, get_args
 
@@ -12,10 +11,12 @@ from slack_bolt.async_app import AsyncAck, AsyncApp
 from slack_bolt.authorization import AuthorizeResult
 from slack_sdk.web.async_client import AsyncWebClient
 
+from agents.errors import Refused
 from agents.updates import Choice
 from bot.settings.schema import Settings
 from bot.slack.blocks import Json, notice
 from bot.slack.connection import Identity
+from bot.slack.entrance import Entrance, Offer
 from bot.slack.manifest import ORCHESTRATOR_OF
 from bot.slack.outbox import Outbox
 from bot.slack.typed import decode, mentioned
@@ -27,13 +28,12 @@ from bot.store.items import (
     Press,
     PressAction,
     Question,
-    Submit,
     Visit,
     conversation_of,
     is_dm,
     message_id,
 )
-from bot.store.threads import Threads
+from bot.store.whole import Store
 
 log = logging.getLogger(__name__)
 
@@ -45,11 +45,9 @@ _COMMAND_OF = {orchestrator: name for name, orchestrator in ORCHESTRATOR_OF.item
 
 
 class Inbound:
-    def __init__(
-        self, settings: Settings, me: Identity, submit: Submit, threads: Threads, outbox: Outbox
-    ) -> None:
-        self._settings = settings
-        self._me, self._submit, self._threads, self._outbox = me, submit, threads, outbox
+    def __init__(self, settings: Settings, me: Identity, offer: Offer, store: Store, outbox: Outbox) -> None:
+        self._settings, self._me, self._threads, self._outbox = settings, me, store.threads, outbox
+        self._submit = Entrance(settings.limits, store.queue, offer).take
 
     def bolt_app(self, client: AsyncWebClient, signing_secret: str) -> AsyncApp:
         # Bolt's own auth.test runs on the first event, and loses that event if it fails.
@@ -139,24 +137,27 @@ class Inbound:
             response_url=body["response_url"],
             typed=True,
         )
-        await (ack() if await self._stored(self._submit(command)) else ack(text=TRY_AGAIN))
+        problem = await self._problem_storing(command)
+        await (ack(text=problem) if problem else ack())
 
     async def on_action(self, ack: AsyncAck, body: Json) -> None:
         item = _clicked(body)
-        if item and not await self._stored(self._submit(item)) and body.get("response_url"):
+        if item and (problem := await self._problem_storing(item)) and body.get("response_url"):
             # Slack shows nothing that a click's acknowledgement holds.
-            await self._outbox.respond(body["response_url"], notice(TRY_AGAIN))
+            await self._outbox.respond(body["response_url"], notice(problem))
         await ack()
 
-    async def _stored(self, storing: Awaitable[None]) -> bool:
+    async def _problem_storing(self, item: Item) -> str | None:
         """Slack does not send a command or a click again, so the person is told instead."""
         try:
             async with asyncio.timeout(STORE_SECONDS):
-                await storing
+                await self._submit(item)
+        except Refused as error:
+            return str(error)
         except (RedisError, TimeoutError) as error:
             log.error("Could not store a command or a click: %r", error)
-            return False
-        return True
+            return TRY_AGAIN
+        return None
 
 
 async def _log_failure(error: Exception) -> None:

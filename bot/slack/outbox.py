@@ -21,7 +21,8 @@ from bot.slack.calls import PATIENCE_SECONDS, SlackDown, SlackRefused, call_slac
 from bot.slack.forms import MARK, forms_to_post, forms_to_update, has_mark, inert
 from bot.slack.renaming import with_real_commands
 from bot.slack.text import escape, one_line
-from bot.store.items import Click, Command, Forget, Press, Question
+from bot.store.holds import current_hold
+from bot.store.items import Click, Command, Forget, Press, Question, Refusal
 from bot.store.pacing import Limit, Pacing, Rank
 from bot.store.threads import Threads
 
@@ -31,6 +32,7 @@ log = logging.getLogger(__name__)
 
 STATUS_LIMIT = 50
 _BLOCK_ERRORS = {"invalid_blocks", "invalid_blocks_format", "msg_blocks_too_long", "msg_too_long"}
+_SHOWN = ("chat.", "assistant.", "files.complete")
 _UPLOAD_TIME = aiohttp.ClientTimeout(total=300)
 _NO_PREVIEWS = {"unfurl_links": False, "unfurl_media": False}
 _WITHHELD = notice(
@@ -113,7 +115,9 @@ class Outbox:
             "assistant.threads.setStatus", rank, channel_id=channel, thread_ts=thread, status=text
         )
 
-    async def whisper(self, sent: Question | Command | Click | Press | Forget, message: Message) -> None:
+    async def whisper(
+        self, sent: Question | Command | Click | Press | Forget | Refusal, message: Message
+    ) -> None:
         """A private reply: in the sender's thread, or failing that wherever their response URL shows it."""
         thread, url = getattr(sent, "thread", None), getattr(sent, "response_url", "")
         if thread or not url:
@@ -202,6 +206,8 @@ class Outbox:
         return await self._send(limit, rank, **arguments)
 
     async def _send(self, limit: Limit, rank: Rank, /, **arguments: Any) -> Json:
+        if limit.method.startswith(_SHOWN) and (hold := current_hold.get()):
+            await hold.confirm()  # last of all, since Slack itself cannot turn a stale worker away
         try:
             return await call_slack(self._client, limit.method, **self._with_real_commands(arguments))
         except SlackDown as error:

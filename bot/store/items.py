@@ -27,6 +27,7 @@ PressAction = Literal[
 
 
 STOP_LANES = "stop:"
+THREAD_LANES = "thread:"
 
 
 def is_dm(channel: str) -> bool:
@@ -87,7 +88,7 @@ class Question(Sent, frozen=True):
     @property
     def lane(self) -> str:
         # Checking a fix takes minutes, and the thread's questions should not wait for it.
-        return f"triage:{self.run}" if self.ending else f"thread:{self.conversation}"
+        return f"triage:{self.run}" if self.ending else THREAD_LANES + self.conversation
 
 
 class Command(Sent, frozen=True):
@@ -157,7 +158,19 @@ class Forget(Sent, frozen=True):
 
     @property
     def lane(self) -> str:
-        return f"thread:{conversation_of(self.place, self.thread_to_forget)}"
+        return THREAD_LANES + conversation_of(self.place, self.thread_to_forget)
+
+
+class Refusal(Sent, frozen=True):
+    """It stands in for a question that was over a limit, under that question's id."""
+
+    kind: Literal["refusal"] = "refusal"
+    thread: str | None
+    reason: str
+
+    @property
+    def lane(self) -> str:
+        return f"refusal:{self.user}"
 
 
 class Frame(Sent, frozen=True):
@@ -231,7 +244,7 @@ def approval_lane(approval_id: str) -> str:
 
 
 Item = Annotated[
-    Question | Command | Click | Press | Visit | Forget | Frame | Notification | AlertChore,
+    Question | Command | Click | Press | Visit | Forget | Refusal | Frame | Notification | AlertChore,
     Field(discriminator="kind"),
 ]
 Submit = Callable[[Item], Awaitable[None]]

@@ -6,10 +6,12 @@ FORMAT = 1  # raise it when an earlier release would misread what this one write
 STAMP = "handrail:format"  # string: the format of the data. Every release looks for it under this name
 PREFIX = f"handrail:{FORMAT}"
 
-TURN_JOBS = f"{PREFIX}:jobs:turns"  # pydocket's own keys stand under these two
+TURN_JOBS = f"{PREFIX}:jobs:turns"  # pydocket's own keys stand under these three
 CHANGE_JOBS = f"{PREFIX}:jobs:changes"
+ERRAND_JOBS = f"{PREFIX}:jobs:errands"
 
-BACKLOG = f"{PREFIX}:backlog"  # sorted set: lanes that hold items, by when a job was last started for them
+BACKLOG = f"{PREFIX}:backlog"  # sorted set: lanes that hold items, by when a job last saw to them
+QUEUED = f"{PREFIX}:queued"  # sorted set: the ids of the items that count towards the limit, by age
 WAITING = f"{PREFIX}:approvals:waiting"  # sorted set: pending approvals, by age
 DUE = f"{PREFIX}:approvals:due"  # sorted set: approvals, by when each next needs a look
 AUDIT = f"{PREFIX}:audit"  # stream; never expires
@@ -35,6 +37,11 @@ USAGE_SECONDS = 2 * 86_400
 def lane(name: str) -> str:
     """List: the ids of the items that wait in one conversation, or for one approval."""
     return f"{PREFIX}:lane:{name}"
+
+
+def hold(lane_name: str) -> str:
+    """Hash: which job has a lane and until when, and how many workers have died on its first item."""
+    return f"{PREFIX}:hold:{lane_name}"
 
 
 def item(item_id: str) -> str:

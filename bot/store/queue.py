@@ -6,22 +6,67 @@ pydocket keeps no order, so its jobs carry only a lane's name, and one job at a 
 import time
 from collections.abc import Sequence
 from datetime import datetime, timedelta
+from typing import Literal, NamedTuple
 
 from pydantic import TypeAdapter
 from redis.asyncio import Redis
 
 from agents.updates import Update
 from bot.store import keys
+from bot.store.holds import Fenced, current_hold
 from bot.store.items import Command, Item, Question
 
 RETRY_AFTER = timedelta(seconds=5)
 LANES_LOOKED_AT = 5_000
 
+Pushed = Literal["stored", "seen", "lane full", "all full"]
+
+
+class Depth(NamedTuple):
+    """How many items may be queued. 0 means any number, and that the item is not counted."""
+
+    in_lane: int = 0
+    in_all: int = 0
+
+
+UNLIMITED = Depth()
+
 _PUSH = """
-if not redis.call('SET', KEYS[1], ARGV[2], 'NX', 'EX', ARGV[3]) then return end
-redis.call(ARGV[6], KEYS[2], ARGV[1])
-redis.call('EXPIRE', KEYS[2], ARGV[3])
-redis.call('ZADD', KEYS[3], 'NX', ARGV[5], ARGV[4])
+local item, lane, backlog, queued = unpack(KEYS)
+local id, json, seconds, name, now, push, in_lane, in_all = unpack(ARGV)
+if redis.call('EXISTS', item) == 1 then return 'seen' end
+if in_lane ~= '0' and redis.call('LLEN', lane) >= tonumber(in_lane) then return 'lane full' end
+if in_all ~= '0' then
+  if redis.call('ZCARD', queued) >= tonumber(in_all) then
+    if redis.call('ZREMRANGEBYSCORE', queued, '-inf', now - seconds) == 0 then return 'all full' end
+  end
+  redis.call('ZADD', queued, now, id)
+  redis.call('EXPIRE', queued, seconds)
+end
+redis.call('SET', item, json, 'EX', seconds)
+redis.call(push, lane, id)
+redis.call('EXPIRE', lane, seconds)
+redis.call('ZADD', backlog, 'NX', now, name)
+return 'stored'
+"""
+
+_FINISH = """
+redis.call('SET', KEYS[1], '', 'EX', ARGV[2])
+redis.call('DEL', KEYS[2])
+redis.call('ZREM', KEYS[3], ARGV[1])
+redis.call('HDEL', KEYS[4], 'deaths')
+"""
+
+_KEEP = "redis.call('SET', KEYS[1], ARGV[1], 'EX', ARGV[2])"
+
+_UNTOUCHED = """
+local found = {}
+for n = 1, #KEYS, 2 do
+  if redis.call('STRLEN', KEYS[n]) > 0 and redis.call('HEXISTS', KEYS[n + 1], 'token') == 0 then
+    found[#found + 1] = (n - 1) / 2
+  end
+end
+return found
 """
 
 _FIRST = """
@@ -59,28 +104,37 @@ async def take_due(redis: Redis, key: str, now: datetime) -> list[str]:
 class Queue:
     def __init__(self, redis: Redis) -> None:
         self._redis = redis
-        self._push, self._first = redis.register_script(_PUSH), redis.register_script(_FIRST)
+        self._push, self._untouched = redis.register_script(_PUSH), redis.register_script(_UNTOUCHED)
+        self._first, self._finish, self._keep = (Fenced(redis, lua) for lua in (_FIRST, _FINISH, _KEEP))
         self._items: TypeAdapter[Item] = TypeAdapter(Item)
         self._answers = TypeAdapter(list[Update])
 
-    async def push(self, item: Item) -> None:
-        """Does nothing if an item with this id has been seen."""
+    async def push(self, item: Item, depth: Depth = UNLIMITED) -> Pushed:
+        """Stores nothing if an item with this id has been seen, or if there is no room."""
         end = "LPUSH" if isinstance(item, Question) and item.goes_first else "RPUSH"
         seconds = int(keys.QUEUED_FOR.total_seconds())
-        await self._push(
-            [keys.item(item.id), keys.lane(item.lane), keys.BACKLOG],
-            [item.id, item.model_dump_json(), seconds, item.lane, time.time(), end],
+        pushed: Pushed = await self._push(
+            [keys.item(item.id), keys.lane(item.lane), keys.BACKLOG, keys.QUEUED],
+            [item.id, item.model_dump_json(), seconds, item.lane, time.time(), end, *depth],
         )
+        return pushed
 
     async def first(self, lane: str) -> Item | None:
         stored = await self._first([keys.lane(lane), keys.BACKLOG], [lane, keys.item("")])
         return self._items.validate_json(stored) if stored else None
 
     async def finish(self, item: Item) -> None:
-        async with self._redis.pipeline() as pipeline:
-            pipeline.set(keys.item(item.id), "", ex=keys.SEEN_FOR)
-            pipeline.delete(keys.answer(item.id))
-            await pipeline.execute()
+        await self._finish(
+            [keys.item(item.id), keys.answer(item.id), keys.QUEUED, keys.hold(item.lane)],
+            [item.id, int(keys.SEEN_FOR.total_seconds())],
+        )
+        if hold := current_hold.get():
+            hold.deaths = 0
+
+    async def untouched(self, items: Sequence[Question]) -> list[Question]:
+        """Those that are not done, in a lane that no worker has."""
+        names = [name for item in items for name in (keys.item(item.id), keys.hold(item.lane))]
+        return [items[place] for place in await self._untouched(names)]
 
     async def has_seen(self, item_id: str) -> bool:
         return bool(await self._redis.exists(keys.item(item_id)))
@@ -90,7 +144,7 @@ class Queue:
         return bool(waiting) and answer is None
 
     async def neglected(self, after: timedelta) -> list[str]:
-        """Lanes that have held items this long since a job was last started for them."""
+        """Lanes that have held items this long since a job was last started for them, or last held them."""
         now = time.time()
         return await _take_overdue(
             self._redis, keys.BACKLOG, before=now - after.total_seconds(), postpone_to=now
@@ -115,9 +169,8 @@ class Queue:
         return min((each.received_at for each in asked), default=None)
 
     async def keep_answer(self, item_id: str, updates: Sequence[Update]) -> None:
-        await self._redis.set(
-            keys.answer(item_id), self._answers.dump_json(list(updates)), ex=keys.QUEUED_FOR
-        )
+        seconds = int(keys.QUEUED_FOR.total_seconds())
+        await self._keep([keys.answer(item_id)], [self._answers.dump_json(list(updates)), seconds])
 
     async def kept_answer(self, item_id: str) -> list[Update] | None:
         stored = await self._redis.get(keys.answer(item_id))

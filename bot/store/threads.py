@@ -7,6 +7,7 @@ from redis.asyncio import Redis
 
 from agents.requests import OrchestratorName
 from bot.store import keys
+from bot.store.holds import Fenced
 
 _RUN = "#run:"
 
@@ -22,6 +23,7 @@ class ThreadState(NamedTuple):
 class Threads:
     def __init__(self, redis: Redis, expires_after: timedelta) -> None:
         self._redis, self._expires_after = redis, expires_after
+        self._delete = Fenced(redis, "redis.call('DEL', KEYS[1])")
 
     async def enter(self, conversation: str) -> None:
         await self._redis.set(keys.thread(conversation), "", nx=True, ex=self._expires_after)
@@ -103,7 +105,7 @@ class Threads:
 
     async def forget_post(self, key: str) -> None:
         """For a message that is known not to have arrived."""
-        await self._redis.delete(keys.posted(key))
+        await self._delete([keys.posted(key)], [])
 
     async def has_begun_post(self, key: str) -> bool:
         return bool(await self._redis.exists(keys.posted(key)))

@@ -6,12 +6,15 @@ from dataclasses import dataclass
 from redis.exceptions import RedisError
 
 from agents.errors import Refused
+from agents.transcript import step_lines
 from agents.turn import report
 from agents.turn_id import turn_id
+from agents.updates import Step
 from bot.slack.blocks import notice
 from bot.slack.outbox import Outbox, SlackDown, SlackRefused
-from bot.slack.views.answer import answer
-from bot.store.items import ALERT_LANES, Command, Forget, Frame, Press, Question, Visit
+from bot.slack.views.answer import answer, progress_message
+from bot.store.holds import SET_ASIDE_AT, current_hold
+from bot.store.items import ALERT_LANES, Command, Forget, Frame, Press, Question, Refusal, Visit
 from bot.store.schedules import SCHEDULE_LANES
 from bot.store.whole import Store
 from bot.work.admission import Admission, TooOften
@@ -21,12 +24,14 @@ from bot.work.commands import Commands
 from bot.work.forgetting import Forgetting
 from bot.work.home import Home
 from bot.work.opener import Opener
+from bot.work.progress import Progress
 from bot.work.schedules import Scheduler
 from bot.work.turn import Turns
 
 log = logging.getLogger(__name__)
 
 Asked = Question | Command | Press | Visit | Forget
+_SET_ASIDE = step_lines([Step(id="answer", label="Answer", state="failed", detail="set aside")])
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -51,7 +56,7 @@ class Conversations:
         if lane.startswith(ALERT_LANES):
             await self.alerts.drain(lane)
             return
-        while isinstance(item := await self.store.queue.first(lane), Asked | Frame):
+        while isinstance(item := await self.store.queue.first(lane), Asked | Frame | Refusal):
             turn_id.set(item.id)
             if isinstance(item, Question) and item.held:
                 if not await self.opener.is_ours(item):
@@ -59,10 +64,34 @@ class Conversations:
                 if item != await self.store.queue.first(lane):
                     continue
             try:
-                await (self.turns.finish(item) if isinstance(item, Frame) else self._handle(item))
+                await self._see_to(item)
             except SlackRefused as error:
                 log.error("Cannot answer in %s: %s", item.channel, error)
             await self.store.queue.finish(item)
+
+    async def _see_to(self, item: Asked | Frame | Refusal) -> None:
+        if (hold := current_hold.get()) and hold.deaths >= SET_ASIDE_AT:
+            await self._set_aside(item, hold.deaths)
+        elif isinstance(item, Frame):
+            await self.turns.finish(item)
+        elif isinstance(item, Refusal):
+            await self._tell(item, item.reason)
+        else:
+            await self._handle(item)
+
+    async def _set_aside(self, item: Asked | Frame | Refusal, deaths: int) -> None:
+        """Nothing of what it says is looked at, since that may be what kills."""
+        log.error("Set %s aside: %d workers died while they had it.", item.id, deaths)
+        text = (
+            f"I have set this request aside, as Handrail crashed {deaths} times while working on it. "
+            f"Try a smaller one, or give an admin the reference {item.id}."
+        )
+        if isinstance(item, Question):
+            if ts := await Progress(item, self.outbox, self.store.threads).message(_SET_ASIDE):
+                await self.outbox.update(item.channel, ts, progress_message(_SET_ASIDE))
+            await self.outbox.post(f"aside:{item.id}", item.channel, item.thread, notice(text))
+        elif not isinstance(item, Frame):
+            await self._tell(item, text)
 
     async def _handle(self, item: Asked) -> None:
         try:
@@ -101,6 +130,8 @@ class Conversations:
                 await self.turns.answer(item)
             case Command():
                 await self.commands.run(item)
+            case Press(action="stop", response_url=""):  # typed
+                await self.outbox.whisper(item, await self.buttons.steering.stop(item))
             case Press():
                 await self.buttons.press(item)
             case Visit():
@@ -113,7 +144,7 @@ class Conversations:
                 except Refused as error:
                     await self._tell(item, str(error))
 
-    async def _tell(self, item: Asked, text: str) -> None:
+    async def _tell(self, item: Asked | Refusal, text: str) -> None:
         """In private, and with few tries: a flood of refusals must not hold the lane up."""
         try:
             if isinstance(item, Visit):

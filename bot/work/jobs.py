@@ -1,6 +1,6 @@
-"""Runs lanes on pydocket, one job at a time per lane, on whichever replica is free.
+"""Runs lanes on pydocket, on whichever replica is free.
 
-Approvals and Stop have a docket and workers of their own, so a click never waits behind questions.
+Jobs come in three pools, each with workers of its own, so that none waits behind another's kind of work.
 """
 
 import asyncio
@@ -9,62 +9,99 @@ import logging
 import uuid
 from collections.abc import AsyncIterator, Awaitable, Callable
 from datetime import timedelta
-from typing import Annotated
+from typing import NamedTuple
 
-from docket import ConcurrencyLimit, Docket, Worker
+from docket import Docket, Worker
 from redis.exceptions import RedisError
 
-from agents.errors import Unavailable
+from bot.settings.schema import Limits
 from bot.store import keys
-from bot.store.items import APPROVAL_LANES, STOP_LANES, Item, approval_lane
+from bot.store.holds import Holds
+from bot.store.items import ALERT_LANES, APPROVAL_LANES, STOP_LANES, Item, Question, approval_lane
+from bot.store.queue import UNLIMITED, Depth, Pushed
 from bot.store.schedules import SCHEDULE_LANES
 from bot.store.whole import Store
 from bot.work.clock import is_set_within, now
+from bot.work.holder import Drain, Holder
+from bot.work.waiting import Waiting
 
 log = logging.getLogger(__name__)
-Drain = Callable[[str], Awaitable[None]]
 
 CONCURRENCY = 50
 INTAKE = 32
-LEASE = timedelta(seconds=10)
+LEASE = timedelta(seconds=8)
 SWEEP_SECONDS = 0.5
 SHUTDOWN_SECONDS = 20
 
+_CHANGES = (APPROVAL_LANES, STOP_LANES)
+_ERRANDS = ("command:", "export:", "home:", "refusal:", ALERT_LANES)
+
+
+class Pool(NamedTuple):
+    docket: Docket
+    size: int
+
+
+def _pool(name: str, redis_url: str, size: int) -> Pool:
+    # pydocket's connections raise when all are taken, so there are plenty, and the intake is bounded.
+    url = f"{redis_url}{'&' if '?' in redis_url else '?'}max_connections={4 * size + 2 * INTAKE}"
+    return Pool(Docket(name, url, execution_ttl=timedelta(0)), size)
+
 
 class Jobs:
-    def __init__(self, redis_url: str, store: Store) -> None:
-        self._store = store
-        # pydocket's pool raises when it is full, so it is sized for the workers and the intake is bounded.
-        url = f"{redis_url}{'&' if '?' in redis_url else '?'}max_connections={4 * CONCURRENCY + 2 * INTAKE}"
-        self._turns = Docket(keys.TURN_JOBS, url, execution_ttl=timedelta(0))
-        self._changes = Docket(keys.CHANGE_JOBS, url, execution_ttl=timedelta(0))
+    def __init__(self, redis_url: str, store: Store, holds: Holds, limits: Limits, waiting: Waiting) -> None:
+        self._store, self._holds, self._waiting = store, holds, waiting
+        self._turns = _pool(keys.TURN_JOBS, redis_url, limits.turns_at_once)
+        self._changes = _pool(keys.CHANGE_JOBS, redis_url, CONCURRENCY)
+        self._errands = _pool(keys.ERRAND_JOBS, redis_url, CONCURRENCY)
+        self._pools = self._turns, self._changes, self._errands
         self._intake = asyncio.Semaphore(INTAKE)
 
     async def submit(self, item: Item) -> None:
-        await self._store.queue.push(item)
-        await self._start(item.lane)
+        await self.offer(item, UNLIMITED)
+
+    async def offer(self, item: Item, depth: Depth) -> Pushed:
+        pushed = await self._store.queue.push(item, depth)
+        if pushed == "stored" and isinstance(item, Question):
+            self._waiting.watch(item)
+        if pushed in ("stored", "seen"):  # its first delivery may have failed at this point
+            await self._start(item.lane)
+        return pushed
 
     async def _start(self, lane: str, key: str | None = None) -> None:
-        docket = self._changes if lane.startswith((APPROVAL_LANES, STOP_LANES)) else self._turns
+        others = self._errands if lane.startswith(_ERRANDS) else self._turns
+        pool = self._changes if lane.startswith(_CHANGES) else others
         async with self._intake, asyncio.timeout(LEASE.total_seconds()):
-            await docket.add("drain", key=key)(lane)
+            await pool.docket.add("drain", key=key)(lane)
+
+    @contextlib.asynccontextmanager
+    async def connected(self) -> AsyncIterator[None]:
+        """All that submitting needs."""
+        async with self._turns.docket, self._changes.docket, self._errands.docket:
+            for pool in self._pools:
+                pool.docket.register(_elsewhere, names=["drain"])
+            yield
 
     @contextlib.asynccontextmanager
     async def running(
         self, *, conversations: Drain, approvals: Drain
     ) -> AsyncIterator[list[asyncio.Task[None]]]:
         """Yields the tasks that do the work. None of them should end before the block does."""
-        async with self._turns, self._changes:
-            for docket in (self._turns, self._changes):
-                docket.register(_job(conversations, approvals), names=["drain"])
-            stop = asyncio.Event()
-            loops = _work(self._turns, stop), _work(self._changes, stop), self._sweep(stop)
-            tasks = [asyncio.create_task(loop) for loop in loops]
-            try:
-                yield tasks
-            finally:
-                stop.set()
-                await asyncio.wait(tasks)
+        # Shorter than the lease, so that a job which is started again finds its lane free.
+        holder = Holder(self._holds, 0.8 * LEASE.total_seconds())
+        for pool in self._pools:
+            pool.docket.register(_job(holder, conversations, approvals), names=["drain"])
+        stop, stopped = asyncio.Event(), asyncio.Event()
+        loops = *(_work(pool, stop) for pool in self._pools), self._sweep(stop)
+        tasks = [asyncio.create_task(loop) for loop in loops]
+        renewing = asyncio.create_task(holder.keep_renewing(stopped))
+        try:
+            yield [*tasks, renewing]
+        finally:
+            stop.set()
+            await asyncio.wait(tasks)
+            stopped.set()
+            await asyncio.wait([renewing])
 
     async def _sweep(self, stop: asyncio.Event) -> None:
         """Starts what has come due, and what a crash or an outage left without a job."""
@@ -79,23 +116,25 @@ class Jobs:
                 await is_set_within(stop, 2)
 
 
-def _job(conversations: Drain, approvals: Drain) -> Callable[[str], Awaitable[None]]:
-    async def drain(lane: Annotated[str, ConcurrencyLimit(1)]) -> None:
-        try:
-            await (approvals if lane.startswith(APPROVAL_LANES) else conversations)(lane)
-        except (Unavailable, RedisError) as error:
-            log.warning("%s will be tried again: %r", lane, error)
+async def _elsewhere(lane: str) -> None:
+    """pydocket adds only a job that it knows by name, even on a replica that runs none."""
+    raise NotImplementedError(lane)
+
+
+def _job(holder: Holder, conversations: Drain, approvals: Drain) -> Callable[[str], Awaitable[None]]:
+    async def drain(lane: str) -> None:
+        await holder.run(lane, approvals if lane.startswith(APPROVAL_LANES) else conversations)
 
     return drain
 
 
-async def _work(docket: Docket, stop: asyncio.Event) -> None:
+async def _work(pool: Pool, stop: asyncio.Event) -> None:
     """Once told to stop, it finishes its jobs, or after a while leaves them to another replica."""
     # Named afresh, since a restarted container has its forerunner's host name and process id.
     worker = Worker(
-        docket,
+        pool.docket,
         name=uuid.uuid4().hex,
-        concurrency=CONCURRENCY,
+        concurrency=pool.size,
         redelivery_timeout=LEASE,
         reconnection_delay=timedelta(seconds=1),
         minimum_check_interval=timedelta(milliseconds=100),

@@ -74,6 +74,7 @@ def conversation_work(
     me: Identity,
     outbox: Outbox,
     roles: RoleCheck,
+    admission: Admission,
     cards: Cards,
     submit: Submit,
     meter: Meter,
@@ -147,14 +148,6 @@ def conversation_work(
         roles=roles,
         outbox=outbox,
         workspace_url=me.workspace_url,
-    )
-    admission = Admission(
-        settings=settings,
-        me=me,
-        directory=store.directory,
-        allowances=store.allowances,
-        roles=roles,
-        outbox=outbox,
     )
     return Conversations(
         store=store,

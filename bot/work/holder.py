@@ -1,0 +1,90 @@
+"""The lanes that this replica has: it takes them, renews them, and cancels the work on any that it loses.
+
+A crash takes down every turn on a replica, and nothing says which one caused it. So an item that has been
+through two crashes is a suspect, and runs beside no other suspect. The innocent then finish.
+"""
+
+import asyncio
+import contextlib
+import logging
+from collections.abc import Awaitable, Callable
+
+from redis.exceptions import RedisError
+
+from agents.errors import Unavailable
+from bot.store.holds import SUSPECT_AT, Hold, Holds, current_hold
+from bot.store.items import ALERT_LANES, APPROVAL_LANES, STOP_LANES
+from bot.store.schedules import SCHEDULE_LANES
+from bot.work.clock import is_set_within
+
+log = logging.getLogger(__name__)
+Drain = Callable[[str], Awaitable[None]]
+
+_NEVER_SUSPECT = (APPROVAL_LANES, STOP_LANES, ALERT_LANES, SCHEDULE_LANES)
+
+
+class Holder:
+    def __init__(self, holds: Holds, seconds: float) -> None:
+        self._holds, self._seconds = holds, seconds
+        self._working: dict[Hold, asyncio.Timeout] = {}
+        self._unreleased: list[Hold] = []
+        self._suspect: Hold | None = None
+        self._suspects_waiting: set[str] = set()
+
+    async def run(self, lane: str, drain: Drain) -> None:
+        """If another job has the lane, that one drains it once more instead."""
+        hold = Hold(self._holds, lane, self._seconds)
+        try:
+            if await self._take(hold):
+                await self._drain(hold, drain)
+        except (RedisError, TimeoutError) as error:
+            log.warning("%s will be tried again: %r", lane, error)
+            self._unreleased.append(hold)
+        except BaseException:
+            self._unreleased.append(hold)
+            raise
+        finally:
+            hold.deaths = 0
+
+    async def _take(self, hold: Hold) -> bool:
+        outcome = await self._holds.take(hold, even_suspect=hold.lane.startswith(_NEVER_SUSPECT))
+        if outcome != "suspect" or hold.lane in self._suspects_waiting:
+            return outcome == "taken"
+        # It waits without the lane, so that a crash meanwhile is not counted against it.
+        self._suspects_waiting.add(hold.lane)
+        try:
+            while self._suspect and self._suspect.deaths:  # noqa: ASYNC110
+                await asyncio.sleep(0.05)
+        finally:
+            self._suspects_waiting.discard(hold.lane)
+        self._suspect, hold.deaths = hold, SUSPECT_AT
+        return await self._holds.take(hold, even_suspect=True) == "taken"
+
+    async def _drain(self, hold: Hold, drain: Drain) -> None:
+        current_hold.set(hold)
+        again = True
+        while again:
+            try:
+                async with asyncio.timeout(None) as self._working[hold]:
+                    await drain(hold.lane)
+                is_done = True
+            except Unavailable as error:
+                log.warning("%s will be tried again: %r", hold.lane, error)
+                is_done = False
+            finally:
+                del self._working[hold]
+            again = await self._holds.release(hold, "done" if is_done else "failed")
+
+    async def keep_renewing(self, stopped: asyncio.Event) -> None:
+        is_last = False
+        while not is_last:
+            is_last = await is_set_within(stopped, self._seconds / 6)
+            with contextlib.suppress(RedisError):
+                for hold in await self._holds.renew(list(self._working)) if self._working else ():
+                    if (work := self._working.get(hold)) and not work.expired():
+                        log.warning("Another worker has taken %s, as this one was silent.", hold.lane)
+                        work.reschedule(0)
+                # Until this is done, they look like the lanes of a worker that died.
+                while self._unreleased:
+                    await self._holds.release(self._unreleased[0], "left")
+                    del self._unreleased[0]
