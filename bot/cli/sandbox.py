@@ -17,9 +17,13 @@ from bot.settings.schema import Settings
 async def sample_settings(environment: Mapping[str, str]) -> AsyncIterator[Settings]:
     """The sample warehouse, and a simulated shop that runs until the block ends.
 
-    Of the team's own settings only `agents` is kept, since that is how its model is set up.
+    Of the team's own settings only `agents` is kept, since that is how its model is set up. The sample has
+    none of its experts, so the models that it names for those are left out.
     """
-    agents, shop = load_settings(environment).agents, Shop()
+    team, shop = load_settings(environment), Shop()
+    own_experts = {expert.agent for expert in team.experts}
+    models = {agent: model for agent, model in team.agents.models.items() if agent not in own_experts}
+    agents = team.agents.model_copy(update={"models": models})
     with tempfile.TemporaryDirectory(prefix="handrail-shop-") as folder:
         async with shop.serving(Path(folder)):
             path = Path(folder, "handrail.yml")
