@@ -5,7 +5,7 @@ from typing import Literal
 
 from agents.data import Data
 from agents.language import Language, language_of
-from agents.plans import Call
+from agents.plans import Call, Plan
 
 OrchestratorName = Literal["conversational", "sql", "ops", "triage"]
 
@@ -24,6 +24,8 @@ class Ending(Data, frozen=True):
     """What became of the approval that a triage run was waiting for."""
 
     approval: str
+    plan: Plan | None = None
+    """Set when a person replaced that approval with their own, whose plan and ending these are."""
     state: Literal["applied", "failed", "stale", "unknown", "denied", "expired", "superseded"]
     detail: str
     users: tuple[str, ...]

@@ -69,6 +69,8 @@ class Approval(Data, frozen=True):
     conversation: str
     run: str = ""
     """The triage run that waits for it, if one does."""
+    in_place_of: str = ""
+    """The approval that the run is paused on, when a person's own plan has replaced that one."""
     created_at: datetime
     expires_at: datetime
 

@@ -139,7 +139,8 @@ def _change(approval: Approval) -> Entry:
 def _resumption(approval: Approval) -> Question:
     denial = approval.state == "denied"
     ending = Ending(
-        approval=approval.id,
+        approval=approval.in_place_of or approval.id,
+        plan=approval.plan if approval.in_place_of else None,
         state=approval.state,
         detail="" if approval.state == "superseded" else approval.detail,
         users=(approval.votes[-1].user,) if denial else tuple(approval.approvers),

@@ -30,7 +30,7 @@ class Proposer:
             raise Refused("No change can be proposed from here. Ask for it in Slack.")
         if not self.allowed:
             raise Refused("Changes need a Redis that outlives a restart. An admin can set REDIS_URL.")
-        approval = await self._new(request, plan, reason)
+        approval = await self._taking_over(await self._new(request, plan, reason))
         entry = Entry.about(approval, "proposed", approval.created_at, request.user, _summary(plan))
         try:
             approval = await self.ledger.save(approval, entry)
@@ -61,6 +61,14 @@ class Proposer:
             expires_at=now + self.settings.approvals.expires_after,
         )
 
+    async def _taking_over(self, approval: Approval) -> Approval:
+        """A change that someone asks for in a triage's thread, in place of triage's own, is verified too."""
+        for older in await self.ledger.waiting() if not approval.run else ():
+            is_here = (older.channel, older.thread) == (approval.channel, approval.thread)
+            if older.run and is_here and supersedes(approval, older):
+                return approval.but(run=older.run, in_place_of=older.in_place_of or older.id)
+        return approval
+
     async def _supersede_around(self, approval: Approval) -> None:
         # Both ways round, since of two made at once the older may be stored last.
         for other in await self.ledger.waiting():
@@ -71,11 +79,13 @@ class Proposer:
     async def _supersede(self, newer: Approval, older: Approval) -> None:
         now = self.clock()
         entry = Entry.about(older, "superseded", now, newer.requester or "", f"by {newer.id}")
-        await self.ledger.amend(
-            older,
-            lambda a: a.moved("superseded", now, newer.requester or "") if a.state == "pending" else None,
-            entry,
-        )
+        run = "" if newer.in_place_of and newer.run == older.run else older.run  # the newer one resumes it
+
+        def closed(current: Approval) -> Approval | None:
+            is_open = current.state == "pending"
+            return current.moved("superseded", now, newer.requester or "").but(run=run) if is_open else None
+
+        await self.ledger.amend(older, closed, entry)
 
 
 def _summary(plan: Plan) -> str:

@@ -184,3 +184,17 @@ async def test_two_runs_at_once_leave_one_card_to_approve(team, shop):
     await team.slack.wait_for(lambda: any("Handing over" in thread.text for thread in threads))
 
     await team.slack.wait_for(lambda: len(waiting()) == 1)
+
+
+async def test_a_change_asked_for_in_the_thread_takes_the_attempts_place_and_is_verified(team, shop):
+    await release(shop, "checkout:3-crash")
+    await team.start()
+    thread = await triage(team)
+    await thread.card()
+    await thread.reply("rollback checkout to 1", OPERATOR)
+
+    await team.slack.click(OPERATOR, await thread.card(2), "Approve")
+
+    await thread.shows("Resolved")
+    assert "Handing over" not in thread.text
+    assert await shop.image("checkout") == "checkout:1"

@@ -154,7 +154,10 @@ class Graph:
 
     async def verify(self, ctx: Context, node_input: Ending) -> None:
         ending, access = node_input, _request().access
-        incident = _incident(ctx).after_last_attempt(state=ending.state)
+        incident = _incident(ctx)
+        incident = incident.after_last_attempt(
+            state=ending.state, plan=ending.plan or incident.tried[-1].plan
+        )
         if not incident.tried[-1].may_have_run:  # a change that ran has its own entry in the journal
             incident = incident.noting(wording.ended(incident, ending), ending.users, ending.at)
         if ending.state in _CLOSES:

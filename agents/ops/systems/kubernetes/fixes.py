@@ -26,8 +26,8 @@ def fix_for(case: Case, clues: Clues, failing: Collection[str]) -> Fix | None:
         if _could_help(case, clues, history.current, earlier):
             return Fix(
                 call=Call(tool="rollback", arguments={"target": live.target, "revision": earlier.number}),
-                why=f"it began with revision {history.began_with()}, and revision {earlier.number} "
-                f"({earlier.images}) {'still serves' if case.serves(earlier) else 'came before it'}",
+                why=f"it runs a recent release ({history.current.images}), and revision {earlier.number} "
+                f"({earlier.images}) {'still serves' if case.serves(earlier) else 'came before that'}",
             )
     stuck = case.fault.problem == "not_ready" and clues.log_was_read and not clues.unreachable
     # Recreate would stop the pods that still serve.

@@ -88,9 +88,6 @@ class History:
         never_up = first is self._steps[-1] and not self._deployment.rolled_out_at
         return since(first.began) < (RECENT_IF_NEVER_UP if never_up else RECENT)
 
-    def began_with(self) -> int:
-        return self._first(self.current).number
-
     def ways_back(self) -> Iterator[Revision]:
         """Nearest first. They end at the first release that is not itself recent."""
         start = self._releases.index(self._first(self.current))
