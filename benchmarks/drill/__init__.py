@@ -1,1 +1,1 @@
-"""The parts of `benchmarks.approval_drill`."""
+"""The parts of `benchmarks.approval_drill` and `benchmarks.fault_drill`."""

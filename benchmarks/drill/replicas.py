@@ -1,4 +1,4 @@
-"""Two `handrail serve` processes, and the killing of them."""
+"""`handrail serve` as a process, and a pair of them under fire."""
 
 import asyncio
 import contextlib
@@ -31,6 +31,7 @@ class Replica:
 
     async def start(self) -> None:
         process = self._process.enter_context(running(self._command, self._log, env=self._environment))
+        self.send_signal, self.exit_status = process.send_signal, process.poll
         async with asyncio.timeout(START_SECONDS):
             while not await self._answers():
                 if process.poll() is not None:

@@ -121,12 +121,12 @@ class People:
         request = await self._slack.say(VIEWER, OPS, text)
         trial.cards = self._cards[request.ts]
         for _ in range(PATIENCE_SECONDS // 15):
-            if await _within(15, lambda: bool(trial.cards)):
+            if await within(15, lambda: bool(trial.cards)):
                 return
             await self._slack.redeliver(request)
 
     async def _closed(self, trial: Trial) -> None:
-        await _within(PATIENCE_SECONDS, lambda: trial.outcome != "open")
+        await within(PATIENCE_SECONDS, lambda: trial.outcome != "open")
 
     async def _click(self, trial: Trial, user: str, label: str, replica: int = 0) -> None:
         """On the card as first posted, as a slow screen shows it, and again until a replica takes it."""
@@ -181,7 +181,7 @@ class People:
         await self.approve(trial, name)
 
 
-async def _within(seconds: float, is_so: Callable[[], bool]) -> bool:
+async def within(seconds: float, is_so: Callable[[], bool]) -> bool:
     deadline = time.monotonic() + seconds
     while not is_so() and time.monotonic() < deadline:  # noqa: ASYNC110
         await asyncio.sleep(0.05)

@@ -1,4 +1,4 @@
-"""`handrail serve` with defences patched out, to show that the drill can fail.
+"""`handrail serve` with defences patched out, to show that a drill can fail.
 
 python -m benchmarks.drill.weakened claim one-job precondition
 """
@@ -10,8 +10,11 @@ from agents.errors import Stale
 from agents.ops.systems.kubernetes import patches
 from agents.ops.systems.kubernetes.cluster import Cluster
 from bot import cli
+from bot.slack.outbox import Outbox
+from bot.store import holds
+from bot.store.items import APPROVAL_LANES
 from bot.store.ledger import Ledger
-from bot.work import jobs
+from bot.work.holder import Holder
 
 
 def remove_claim() -> None:
@@ -26,17 +29,12 @@ def remove_claim() -> None:
 
 def remove_one_job() -> None:
     """Several jobs can work on one approval at once, as when a stalled worker outlives its lease."""
-    from bot.work.approvals import Approvals
+    run = Holder.run
 
-    limited = jobs._job
+    async def run_approvals_unheld(holder: Holder, lane: str, drain: Any) -> None:
+        await (drain(lane) if lane.startswith(APPROVAL_LANES) else run(holder, lane, drain))
 
-    def job(work: Any) -> Any:
-        async def drain(lane: str) -> None:
-            await work(lane)
-
-        return drain if isinstance(work.__self__, Approvals) else limited(work)
-
-    jobs._job = job
+    Holder.run = run_approvals_unheld
 
 
 def remove_precondition() -> None:
@@ -51,10 +49,33 @@ def remove_precondition() -> None:
     patches._tests = lambda *_: []
 
 
+def remove_search() -> None:
+    """A post whose reply was lost is sent again, with no look for its mark."""
+
+    async def nothing(*_: Any) -> None:
+        return None
+
+    Outbox._find = nothing
+
+
+def remove_fence() -> None:
+    """A worker that wakes after its lanes were taken goes on as if they were its own."""
+    renew = holds.Holds.renew
+
+    async def lose_none(store: holds.Holds, held: Any) -> list[Any]:
+        for hold in await renew(store, held):
+            hold.sure_until = float("inf")
+        return []
+
+    holds._FENCE = holds._FENCE.replace("then return -1 end", "then end")
+    holds.Holds.renew = lose_none
+
+
+FAULT_DEFENCES = {"search": remove_search, "fence": remove_fence}
 DEFENCES = {"claim": remove_claim, "one-job": remove_one_job, "precondition": remove_precondition}
 
 if __name__ == "__main__":
     for name in sys.argv[1:]:
-        DEFENCES[name]()
+        (DEFENCES | FAULT_DEFENCES)[name]()
     sys.argv[1:] = ["serve"]
     cli.main()

@@ -1,0 +1,113 @@
+"""A dead or frozen worker is played by a hold that nobody renews. The fault drill uses real signals."""
+
+import asyncio
+
+import pytest
+from redis.exceptions import ConnectionError as RedisDown
+
+from bot.slack.outbox import SlackDown
+from bot.store import keys
+from bot.store.connection import open_redis
+from bot.store.holds import SET_ASIDE_AT, SUSPECT_AT, Hold, Holds, current_hold
+from bot.store.items import THREAD_LANES, conversation_of
+from bot.work.holder import Holder
+from tests.replicas.roles import start_as
+from tests.scripted_model import after
+from tests.team import OPS
+
+
+@pytest.fixture
+async def redis(redis_url):
+    async with open_redis(redis_url) as client:
+        yield client
+
+
+async def die_holding(redis, lane, times=1):
+    holds = Holds(redis)
+    for _ in range(times):
+        await redis.hset(keys.hold(lane), "until", 0)
+        assert await holds.take(Hold(holds, lane, 0), even_suspect=True) == "taken"
+
+
+async def test_a_request_that_keeps_killing_workers_is_set_aside_and_its_thread_goes_on(team, model, redis):
+    model.will("Moving on.")
+    await start_as("receiver", team, model.openai)
+    thread = await team.say("@handrail poison?", channel=OPS)
+    await thread.reply("and this?")
+    await die_holding(redis, THREAD_LANES + conversation_of(OPS, thread.root.ts), SET_ASIDE_AT)
+
+    await start_as("worker", team)
+
+    aside, answer = await thread.shows("set this request aside"), await thread.shows("Moving on.")
+    assert aside.ts < answer.ts
+    assert len(model.requests) == 1
+    assert "and this?" in model.saw()
+
+
+async def test_a_worker_that_has_lost_its_lane_posts_nothing_and_writes_no_history(
+    team, model, redis, hurried, monkeypatch
+):
+    model.will(after(woken := asyncio.Event(), "Stale."), after(taken := asyncio.Event(), "Fresh."))
+    monkeypatch.setattr(Holder, "keep_renewing", lambda _, stopped: stopped.wait())
+    await team.start(model.openai)
+    thread = await team.say("@handrail why?", channel=OPS)
+    conversation = conversation_of(OPS, thread.root.ts)
+    await team.slack.wait_for(lambda: len(model.requests) == 2)
+    successor = await redis.hget(keys.hold(lane := THREAD_LANES + conversation), "token")
+    await redis.hset(keys.hold(lane), "until", 2**40)
+
+    woken.set()
+    await asyncio.sleep(0.5)
+    assert "Stale." not in thread.text + str(await redis.lrange(keys.history(conversation), 0, -1))
+    assert await redis.hget(keys.hold(lane), "token") == successor
+    taken.set()
+
+    await thread.shows("Fresh.")
+    assert "Stale." not in thread.text
+
+
+async def test_suspects_run_one_at_a_time_and_hold_up_nobody_else(redis):
+    holder, began, go_on = Holder(Holds(redis), 60), asyncio.Queue(), asyncio.Event()
+
+    async def drain(lane):
+        began.put_nowait(lane)
+        await go_on.wait()
+
+    async with asyncio.TaskGroup() as group:
+        for lane in ("thread:first", "thread:second", "thread:fresh", "approval:1"):
+            await die_holding(redis, lane, 1 if lane == "thread:fresh" else SUSPECT_AT)
+            group.create_task(holder.run(lane, drain))
+            if lane != "thread:second":
+                assert await began.get() == lane
+        assert not await redis.hexists(keys.hold("thread:second"), "token")
+        go_on.set()
+    assert began.get_nowait() == "thread:second"
+
+
+@pytest.mark.parametrize("error", [SlackDown("chat.postMessage"), RedisDown(), asyncio.CancelledError()])
+async def test_an_outage_or_a_shutdown_is_not_counted_as_a_crash(redis, error):
+    holder, deaths, stopped = Holder(Holds(redis), 0), [], asyncio.Event()
+    stopped.set()
+
+    async def drain(_):
+        deaths.append(current_hold.get().deaths)
+        raise error
+
+    for _ in range(SET_ASIDE_AT + 1):
+        await asyncio.wait([asyncio.create_task(holder.run("thread:1", drain))])
+        await holder.keep_renewing(stopped)
+    assert deaths == [0] * (SET_ASIDE_AT + 1)
+
+
+async def test_a_worker_that_turns_up_alive_is_not_counted_as_dead(redis):
+    holds = Holds(redis)
+    frozen, successor, last = (Hold(holds, "thread:1", 0) for _ in range(3))
+    for hold in (frozen, successor):
+        await holds.take(hold, even_suspect=False)
+    assert await holds.renew([frozen, successor]) == [frozen]
+
+    for hold in (frozen, successor):
+        await holds.release(hold, "left")
+
+    await holds.take(last, even_suspect=False)
+    assert (successor.deaths, last.deaths) == (1, 0)
