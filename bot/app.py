@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 from collections.abc import AsyncIterator, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Literal
 
 from aiohttp import web
@@ -40,7 +41,7 @@ from bot.work.meter import Meter
 from bot.work.people import name_of
 from bot.work.proposals import Proposer
 from bot.work.waiting import Waiting
-from bot.work.wiring import approval_work, conversation_work
+from bot.work.wiring import approval_work, conversation_work, is_ops_shortcut
 
 
 @dataclass(frozen=True)
@@ -172,7 +173,13 @@ async def open_app(
                 submit=jobs.submit,
                 meter=meter,
             )
-            tasks += await enter(jobs.running(conversations=conversations.drain, approvals=approvals.drain))
+            tasks += await enter(
+                jobs.running(
+                    conversations=conversations.drain,
+                    approvals=approvals.drain,
+                    is_shortcut=partial(is_ops_shortcut, settings, assistant),
+                )
+            )
 
         ready: dict[str, Check] = {"Redis": redis.ping}
         routes = probes(ready, meter.exposition)

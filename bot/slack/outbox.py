@@ -21,7 +21,7 @@ from bot.slack.calls import PATIENCE_SECONDS, SlackDown, SlackRefused, call_slac
 from bot.slack.forms import MARK, forms_to_post, forms_to_update, has_mark, inert
 from bot.slack.renaming import with_real_commands
 from bot.slack.text import escape, one_line
-from bot.store.holds import current_hold
+from bot.store.holds import LaneLost, current_hold
 from bot.store.items import Click, Command, Forget, Press, Question, Refusal
 from bot.store.pacing import Limit, Pacing, Rank
 from bot.store.threads import Threads
@@ -111,9 +111,10 @@ class Outbox:
         if status and await self._withholds(channel, 0):
             return
         text, rank = inert(escape(one_line(status, STATUS_LIMIT))), Rank.FRAME if status else Rank.ROUTINE
-        await self._call(
-            "assistant.threads.setStatus", rank, channel_id=channel, thread_ts=thread, status=text
-        )
+        with contextlib.suppress(LaneLost):
+            await self._call(
+                "assistant.threads.setStatus", rank, channel_id=channel, thread_ts=thread, status=text
+            )
 
     async def whisper(
         self, sent: Question | Command | Click | Press | Forget | Refusal, message: Message

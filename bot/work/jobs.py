@@ -56,6 +56,7 @@ class Jobs:
         self._errands = _pool(keys.ERRAND_JOBS, redis_url, CONCURRENCY)
         self._pools = self._turns, self._changes, self._errands
         self._intake = asyncio.Semaphore(INTAKE)
+        self._is_shortcut: Callable[[Question], bool] = lambda _: False
 
     async def submit(self, item: Item) -> None:
         await self.offer(item, UNLIMITED)
@@ -65,11 +66,11 @@ class Jobs:
         if pushed == "stored" and isinstance(item, Question):
             self._waiting.watch(item)
         if pushed in ("stored", "seen"):  # its first delivery may have failed at this point
-            await self._start(item.lane)
+            await self._start(item.lane, hurry=isinstance(item, Question) and self._is_shortcut(item))
         return pushed
 
-    async def _start(self, lane: str, key: str | None = None) -> None:
-        others = self._errands if lane.startswith(_ERRANDS) else self._turns
+    async def _start(self, lane: str, key: str | None = None, *, hurry: bool = False) -> None:
+        others = self._errands if hurry or lane.startswith(_ERRANDS) else self._turns
         pool = self._changes if lane.startswith(_CHANGES) else others
         async with self._intake, asyncio.timeout(LEASE.total_seconds()):
             await pool.docket.add("drain", key=key)(lane)
@@ -84,9 +85,10 @@ class Jobs:
 
     @contextlib.asynccontextmanager
     async def running(
-        self, *, conversations: Drain, approvals: Drain
+        self, *, conversations: Drain, approvals: Drain, is_shortcut: Callable[[Question], bool]
     ) -> AsyncIterator[list[asyncio.Task[None]]]:
         """Yields the tasks that do the work. None of them should end before the block does."""
+        self._is_shortcut = is_shortcut
         # Shorter than the lease, so that a job which is started again finds its lane free.
         holder = Holder(self._holds, 0.8 * LEASE.total_seconds())
         for pool in self._pools:

@@ -6,7 +6,7 @@ from bot.settings.schema import Settings
 from bot.slack.connection import Identity
 from bot.slack.outbox import Outbox
 from bot.slack.roles import RoleCheck
-from bot.store.items import Submit
+from bot.store.items import Question, Submit
 from bot.store.whole import Store
 from bot.work.admission import Admission
 from bot.work.alerts.threads import AlertThreads
@@ -30,7 +30,7 @@ from bot.work.reader import Reader
 from bot.work.saving import Saving
 from bot.work.schedules import Scheduler
 from bot.work.steering import Steering
-from bot.work.turn import Turns
+from bot.work.turn import Turns, request_for
 
 
 def approval_work(
@@ -162,3 +162,14 @@ def conversation_work(
         scheduler=scheduler,
         outbox=outbox,
     )
+
+
+def is_ops_shortcut(settings: Settings, assistant: Assistant, question: Question) -> bool:
+    """`/ops rollback checkout`, or Undo: it needs no model, and should not wait behind what does."""
+    if question.orchestrator != "ops" or question.ending:
+        return False
+    if question.call:
+        return True
+    request = request_for(question, question.thread, "ops", question.text, settings)
+    route = assistant.orchestrators["ops"].route(request, None)
+    return bool(route and route.call)

@@ -49,13 +49,13 @@ async def test_a_question_waits_for_a_worker_and_is_told_once_but_commands_and_c
     await simulated_cluster.deploy("checkout", "checkout:1")
     systems = {"kubernetes": simulated_cluster.settings}
     await team.start(model.openai, limits={"turns_at_once": 1}, systems=systems)
-    card = await (await team.command("/ops scale checkout 3")).card()
     await team.say("@handrail one?", channel=OPS)
     await team.slack.wait_for(lambda: model.requests)
 
     second = await team.say("@handrail two?", channel=OPS)
     await team.slack.wait_for(lambda: team.slack.status(second.root) == STATUS)
     assert "/sql" in (await team.private("/handrail help")).readable
+    card = await (await team.command("/ops scale checkout 3")).card()
     await team.slack.click(OPERATOR, card, "Approve")
     await team.slack.wait_for(lambda: "applied" in card.readable)
     assert (len(model.requests), second.replies) == (1, [])
