@@ -36,7 +36,6 @@ from bot.demo.workspace import Channel, Person, Workspace
 from bot.slack.manifest import manifest
 from tests.clusters import SimulatedCluster, driving_simulated
 from tests.loopback import served
-from tests.team import HANDRAIL
 
 FULL, SHORT = (1_000, 100, 4), (120, 20, 1)  # requests, threads, rounds of the faults
 ROUND = ("sigkill", "freeze", "rolling_sigterm", "redis_restart", "slack_errors")
@@ -145,9 +144,7 @@ class Drill:
             "SLACK_BOT_TOKEN": self._slack.bot_token,
             "SLACK_SIGNING_SECRET": self._slack.signing_secret,
         }
-        weakened = [sys.executable, "-m", "benchmarks.drill.weakened", *self._without]
-        command = weakened if self._without else [*HANDRAIL, "serve"]
-        return Replica(command, environment, self._folder / f"replica-{number}.log")
+        return Replica(self._without, environment, self._folder / f"replica-{number}.log")
 
     def _report(self) -> bool:
         faults, requests = self._faults, self._requests
@@ -163,6 +160,8 @@ class Drill:
         show("  kills by the poison", sum(len(r.model_calls) for r in requests if r.kind == "poison"))
         show("longest takeover", f"{max(faults.takeovers, default=0):.1f} s")
         show("frozen in mid-send, so twice", f"{count.counted_apart} (counted apart)")
+        for thread, asked in self._model.spoiled.items():
+            show(f"history of {channel_of(thread)}", asked)
         times = [(float(each.message.ts), each.acked_at) for each in requests if each.acked_at]
         found = count.faults() | {
             "never acknowledged": len(requests) - len(times),

@@ -14,7 +14,7 @@ from redis.asyncio import Redis
 from benchmarks.drill.replicas import Replica
 from benchmarks.drill.traffic import Model, Request, channel_of, person_of
 from benchmarks.drill.trials import within
-from bot.demo.workspace import Workspace
+from bot.demo.workspace import Message, Workspace
 from bot.store import keys
 from bot.work.jobs import LEASE, SHUTDOWN_SECONDS
 from tests.programs import free_port
@@ -92,18 +92,16 @@ class Faults:
 
     async def rolling_sigterm(self, _: Sequence[Request]) -> None:
         await self._busiest()
-        starting = []
         for replica in self._replicas:
-            await within(120, lambda me=replica: any(each.ready for each in self._replicas if each is not me))
             replica.ready = False
             replica.send_signal(signal.SIGTERM)
-            await within(SHUTDOWN_SECONDS + 10, lambda me=replica: me.exit_status() is not None)
-            self.unclean_exits += replica.exit_status() != 0
+            await within(SHUTDOWN_SECONDS + 10, lambda me=replica: me.exit_status is not None)
+            self.unclean_exits += replica.exit_status != 0
             replica.kill()
-            starting.append(asyncio.create_task(replica.start()))
-        await asyncio.gather(*starting)
+            await replica.start()
 
     async def redis_restart(self, _: Sequence[Request]) -> None:
+        await within(10, self._card)
         await self._busiest()
         await self._store.shut_down()
         down_at = time.time()
@@ -112,11 +110,14 @@ class Faults:
         self.outages.append((down_at, time.time()))
         await asyncio.to_thread(self._store.start)
 
+    def _card(self) -> Message | None:
+        return next((each for each in self._slack.history.messages.values() if "Deny" in each.buttons), None)
+
     async def _expect_try_again(self) -> None:
         ack = await self._slack.command(person_of(0), channel_of(0), "/handrail help")
         self.not_told += "Try again" not in ack.text
         messages = self._slack.history.messages
-        if card := next((each for each in messages.values() if "Deny" in each.buttons), None):
+        if card := self._card():
             before = len(messages)
             await self._slack.click(person_of(0), card, "Deny")
             self.struck["click with Redis down"] += 1

@@ -2,8 +2,10 @@
 
 import asyncio
 import contextlib
+import multiprocessing
+import os
 import random
-import sys
+import signal
 import time
 from collections.abc import AsyncIterator, Mapping, Sequence
 from pathlib import Path
@@ -12,43 +14,68 @@ import aiohttp
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
+from benchmarks.drill import weakened
 from bot.demo.workspace import Workspace
-from tests.programs import free_port, running
-from tests.team import HANDRAIL
+from tests.forked import PRELOADED
+from tests.programs import free_port
 
 START_SECONDS = 120
+ALSO_PRELOADED = ["benchmarks.approval_drill", "openai.resources", "google.adk.integrations.openai"]
 AIMED_SHARE = 0.7
 AIM_SECONDS = 5
 
 
 class Replica:
-    def __init__(self, command: Sequence[str], environment: Mapping[str, str], log: Path) -> None:
+    """Forked from a process that has paid for the imports, so that a drill is not spent on starting."""
+
+    def __init__(self, without: Sequence[str], environment: Mapping[str, str], log: Path) -> None:
         port = free_port()
         self.url, self.ready = f"http://127.0.0.1:{port}", False
-        self._command, self._log = command, log
+        self._without, self._log = without, log
         self._environment = {**environment, "PORT": str(port)}
-        self._process = contextlib.ExitStack()
+        self._process: multiprocessing.Process | None = None
+
+    @property
+    def exit_status(self) -> int | None:
+        return self._process.exitcode
 
     async def start(self) -> None:
-        process = self._process.enter_context(running(self._command, self._log, env=self._environment))
-        self.send_signal, self.exit_status = process.send_signal, process.poll
+        context = multiprocessing.get_context("forkserver")
+        context.set_forkserver_preload([*PRELOADED, *ALSO_PRELOADED])
+        self._process = context.Process(target=_serve, args=(self._without, self._environment, self._log))
+        self._process.start()
         async with asyncio.timeout(START_SECONDS):
             while not await self._answers():
-                if process.poll() is not None:
+                if self.exit_status == -signal.SIGKILL:  # by the drill, as it took up work
+                    return
+                if self.exit_status is not None:
                     raise RuntimeError(f"A replica did not start:\n{self._log.read_text()[-2000:]}")
                 await asyncio.sleep(0.2)
-        self.ready = True
+        self.ready = self.exit_status is None
+
+    def send_signal(self, number: int) -> None:
+        os.kill(self._process.pid, number)
 
     def kill(self) -> None:
         """SIGKILL, to this one process."""
         self.ready = False
-        self._process.close()
+        if self._process and self.exit_status is None:
+            self._process.kill()
+            self._process.join()
 
     async def _answers(self) -> bool:
         with contextlib.suppress(aiohttp.ClientError):
             async with aiohttp.request("GET", f"{self.url}/readyz") as reply:
                 return reply.ok
         return False
+
+
+def _serve(without: Sequence[str], environment: Mapping[str, str], log: Path) -> None:
+    os.environ.clear()
+    os.environ.update(environment)
+    for descriptor in (1, 2):
+        os.dup2(os.open(log, os.O_WRONLY | os.O_CREAT | os.O_APPEND), descriptor)
+    weakened.serve(without)
 
 
 class Pair:
@@ -64,13 +91,12 @@ class Pair:
         self, environment: Mapping[str, str], folder: Path, without: Sequence[str]
     ) -> AsyncIterator[None]:
         """Serves the workspace on a port for each replica, which tells their calls apart."""
-        weakened = [sys.executable, "-m", "benchmarks.drill.weakened", *without]
         self._slack.app.middlewares.append(self._notice_claims)
         async with contextlib.AsyncExitStack() as stack:
             for number in range(2):
                 await stack.enter_async_context(self._slack.serving())
                 replica = Replica(
-                    weakened if without else [*HANDRAIL, "serve"],
+                    without,
                     {**environment, "SLACK_API_URL": self._slack.api_url},
                     folder / f"replica-{number}.log",
                 )

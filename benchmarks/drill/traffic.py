@@ -46,6 +46,7 @@ def draw_requests(count: int, threads: int, chance: random.Random) -> list[Reque
     """A thread gets a few in a row, so that they queue. Only one of them asks the silent system."""
     kinds = [kind for kind, share in KINDS.items() for _ in range(-(-count * share // 100))][-count:]
     chance.shuffle(kinds)
+    kinds[0] = "card"  # so that there is always a button to click
     requests, asked_silent = [], set()
     for number, kind in enumerate(kinds):
         thread = number // IN_A_ROW % threads
@@ -108,7 +109,7 @@ class Model:
 
     def __init__(self, requests: Sequence[Request], replicas: Sequence[Replica]) -> None:
         self.in_hand: defaultdict[Replica, set[Request]] = defaultdict(set)
-        self.spoiled: set[int] = set()
+        self.spoiled: dict[int, list[int]] = {}
         """Threads whose history, as a prompt showed it, had a question twice or out of order."""
         self._requests, self._replicas = requests, replicas
 
@@ -119,7 +120,7 @@ class Model:
         request = self._requests[asked[-1]]
         request.model_calls.append(time.time())
         if asked != sorted(set(asked)):
-            self.spoiled.add(request.thread)
+            self.spoiled[request.thread] = asked
         if request.kind == "poison":
             replica.kill()
         if request.kind == "model garbage":

@@ -1,9 +1,7 @@
-"""`handrail serve` with defences patched out, to show that a drill can fail.
-
-python -m benchmarks.drill.weakened claim one-job precondition
-"""
+"""`handrail serve` with defences patched out, to show that a drill can fail."""
 
 import sys
+from collections.abc import Sequence
 from typing import Any
 
 from agents.errors import Stale
@@ -74,8 +72,9 @@ def remove_fence() -> None:
 FAULT_DEFENCES = {"search": remove_search, "fence": remove_fence}
 DEFENCES = {"claim": remove_claim, "one-job": remove_one_job, "precondition": remove_precondition}
 
-if __name__ == "__main__":
-    for name in sys.argv[1:]:
+
+def serve(without: Sequence[str]) -> None:
+    for name in without:
         (DEFENCES | FAULT_DEFENCES)[name]()
-    sys.argv[1:] = ["serve"]
+    sys.argv = ["handrail", "serve"]
     cli.main()
