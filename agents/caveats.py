@@ -66,11 +66,15 @@ def contradiction(turn: Turn, answer: str, *, has_read: bool, proposed: Sequence
 
 
 def _writes_a_call(answer: str, tools: Collection[str]) -> bool:
+    if re.search(_CALL_MARKUP, answer):
+        return True
+    if not any(tool in answer for tool in tools):
+        return False
     name = f"(?:{'|'.join(map(re.escape, tools))})"
     key = "(?:name|tool|tool_name|function|action)"
     as_json = rf"""\{{[^{{}}]{{0,200}}?["']{key}["']\s*:\s*["'](?:\w+\.)?{name}["']"""
     as_code = rf"""\b{name}\(\s*(?:\w+\s*=|["'{{])|(?m:^\W*(?:Action: *{name}\b|{name}\(\)\W*$))"""
-    return re.search(f"{_CALL_MARKUP}|{as_json}|{as_code}", answer) is not None
+    return re.search(f"{as_json}|{as_code}", answer) is not None
 
 
 def _own(turn: Turn, sentence: str) -> Text:

@@ -66,7 +66,7 @@ def folded(text: str) -> str:
 
 def _keyword_in(text: str, expert: Expert) -> str | None:
     """Keywords are stems. A Latin one starts a word; Korean joins words, so it may stand anywhere."""
-    for keyword in map(folded, expert.keywords):
+    for keyword in (each for each in map(folded, expert.keywords) if each in text):
         pattern = rf"(?<![a-z0-9]){re.escape(keyword)}[a-z]*" if keyword.isascii() else re.escape(keyword)
         if found := re.search(pattern, text):
             return found[0]

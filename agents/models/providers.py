@@ -163,9 +163,10 @@ def ollama_url(host: str | None) -> str:
 
 def _compatible(wanted: _Wanted, key: str | None, url: str | None) -> BaseLlm:
     from google.adk.integrations.openai import OpenAILlm
-    from openai import AsyncOpenAI
+    from openai import AsyncOpenAI, DefaultAioHttpClient
 
+    http = DefaultAioHttpClient()  # it takes less CPU than the default
     # The client insists on a key, which a local server does not.
-    client = AsyncOpenAI(api_key=key or "none", base_url=url, max_retries=0)
+    client = AsyncOpenAI(api_key=key or "none", base_url=url, max_retries=0, http_client=http)
     wanted.stack.push_async_callback(client.close)
     return OpenAILlm(model=wanted.model, client=client, max_tokens=wanted.reply_tokens)

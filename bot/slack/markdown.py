@@ -1,5 +1,6 @@
 """A model's Markdown as rich text. Slack's own `markdown` block would make its mentions and links live."""
 
+import functools
 import itertools
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
@@ -20,10 +21,16 @@ _CELL_BORDER = re.compile(r"(?<!\\)\|")
 _LANGUAGE = re.compile(r"[A-Za-z0-9+#_-]{0,20}")
 
 
-def from_markdown(text: str, link_hosts: Collection[str] = ()) -> list[Block]:
+@functools.cache
+def _parser() -> MarkdownIt:
     # markdown-it drops what is nested past its limit, and any link definition that nothing refers to.
     parser = MarkdownIt("commonmark", {"html": False, "maxNesting": 60}).enable(["strikethrough", "table"])
-    tokens = parser.disable("reference").parse(text)
+    parser.disable("reference").parse("text")  # its first use sorts its rules, which threads cannot share
+    return parser
+
+
+def from_markdown(text: str, link_hosts: Collection[str] = ()) -> list[Block]:
+    tokens = _parser().parse(text)
     if any(token.level > 40 for token in tokens):
         return verbatim(text)
     writer = _Writer(text.replace("\r\n", "\n").replace("\r", "\n").split("\n"), link_hosts)

@@ -15,6 +15,17 @@ Standing = Literal["member", "guest", "outsider"]
 # How long a change of a person's or a channel's standing can go unnoticed.
 PERSON_FOR, CHANNEL_FOR = timedelta(minutes=10), timedelta(minutes=1)
 
+_SAW = """
+if ARGV[1] == 'shared' then
+  redis.call('SET', KEYS[1], ARGV[1], 'EX', ARGV[2])
+  redis.call('SET', KEYS[2], '', 'EX', ARGV[3])
+else
+  redis.call('SET', KEYS[1], ARGV[1], 'EX', ARGV[2], 'NX')
+  redis.call('DEL', KEYS[2])
+end
+return redis.call('GET', KEYS[1])
+"""
+
 
 class Binding(Data, frozen=True):
     orchestrator: OrchestratorName | None = None
@@ -25,7 +36,7 @@ class Binding(Data, frozen=True):
 
 class Directory:
     def __init__(self, redis: Redis) -> None:
-        self._redis = redis
+        self._redis, self._saw = redis, redis.register_script(_SAW)
 
     async def standing(self, user: str, team: str, ask: Callable[[], Awaitable[Standing]]) -> Standing:
         return cast(Standing, await self._remembered(keys.standing(user, team), PERSON_FOR, ask))
@@ -42,15 +53,14 @@ class Directory:
         await self._redis.set(key, answer := await ask(), ex=lasts)
         return answer
 
-    async def saw(self, channel: str, *, shared: bool) -> None:
-        """What a message said of its channel. It may be old, so it never overrules a recent "shared"."""
-        async with self._redis.pipeline() as pipeline:
-            pipeline.set(keys.sharing(channel), "shared" if shared else "own", nx=not shared, ex=CHANNEL_FOR)
-            if shared:
-                pipeline.set(keys.seen_shared(channel), "", ex=keys.SEEN_SHARED_FOR)
-            else:
-                pipeline.delete(keys.seen_shared(channel))
-            await pipeline.execute()
+    async def saw(self, channel: str, *, shared: bool) -> bool:
+        """What a message said of its channel. It may be old, so it never overrules a recent "shared".
+
+        Returns whether the channel now counts as shared.
+        """
+        seconds = [int(each.total_seconds()) for each in (CHANNEL_FOR, keys.SEEN_SHARED_FOR)]
+        names = [keys.sharing(channel), keys.seen_shared(channel)]
+        return bool(await self._saw(names, ["shared" if shared else "own", *seconds]) == "shared")
 
     async def was_seen_shared(self, channel: str) -> bool:
         return bool(await self._redis.exists(keys.seen_shared(channel)))

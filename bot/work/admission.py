@@ -84,8 +84,9 @@ class Admission:
         return "guest" if user.get("is_restricted") or user.get("is_ultra_restricted") else "member"
 
     async def _require_own_channel(self, sent: Sent) -> None:
-        if sent.in_shared_channel is not None and not is_dm(sent.channel):
-            await self.directory.saw(sent.channel, shared=sent.in_shared_channel)
+        is_told = sent.in_shared_channel is not None and not is_dm(sent.channel)
+        if is_told and not await self.directory.saw(sent.channel, shared=bool(sent.in_shared_channel)):
+            return
         if await patiently(partial(self._is_closed, sent.channel)):
             raise Refused(SHARED)
 
