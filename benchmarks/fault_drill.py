@@ -160,6 +160,7 @@ class Drill:
         show("  kills by the poison", sum(len(r.model_calls) for r in requests if r.kind == "poison"))
         show("longest takeover", f"{max(faults.takeovers, default=0):.1f} s")
         show("frozen in mid-send, so twice", f"{count.counted_apart} (counted apart)")
+        show("reruns shown their first run", f"{len(self._model.saw_own_run)} (counted apart)")
         for thread, asked in self._model.spoiled.items():
             show(f"history of {channel_of(thread)}", asked)
         times = [(float(each.message.ts), each.acked_at) for each in requests if each.acked_at]

@@ -111,6 +111,8 @@ class Model:
         self.in_hand: defaultdict[Replica, set[Request]] = defaultdict(set)
         self.spoiled: dict[int, list[int]] = {}
         """Threads whose history, as a prompt showed it, had a question twice or out of order."""
+        self.saw_own_run: set[int] = set()
+        """Requests that were cut off after writing their history. The second run replaces the first."""
         self._requests, self._replicas = requests, replicas
 
     async def answer(self, http: web.Request) -> web.Response:
@@ -119,6 +121,8 @@ class Model:
         asked = [int(found[1]) for text in said if (found := re.search(r"\bQ(\d+):", text))]
         request = self._requests[asked[-1]]
         request.model_calls.append(time.time())
+        if asked[-2:] == [request.number] * 2:
+            self.saw_own_run.add(asked.pop())
         if asked != sorted(set(asked)):
             self.spoiled[request.thread] = asked
         if request.kind == "poison":
