@@ -95,6 +95,7 @@ class Assistant:
             name: Runner(app=self.app(name), session_service=sessions, auto_create_session=True)
             for name in self.orchestrators
         }
+        self._loading: asyncio.Task[App] | None = None
 
     def app(self, orchestrator: OrchestratorName) -> App:
         """The agents with their plugins. Whoever runs it sets `current_turn` first, as `ask` does."""
@@ -149,6 +150,7 @@ class Assistant:
         turn = Turn(request, tell)
         current_turn.set(turn)
         try:
+            await self._load_engine()
             async with asyncio.timeout(None if request.ending else TURN_SECONDS):  # the verifier has limits
                 await self._run(turn, await self.orchestrator_for(request), happened)
                 while orchestrator := turn.passed_to:  # across at most once, and back at most once
@@ -166,6 +168,11 @@ class Assistant:
                     app_name=APP, user_id=EVERYONE, session_id=request.conversation
                 )
             await self._remember(request, [each for each in happened if isinstance(each, Proposed)])
+
+    async def _load_engine(self) -> None:
+        """Every turn needs ADK's workflow engine, which the first would otherwise load on the event loop."""
+        self._loading = self._loading or asyncio.create_task(asyncio.to_thread(self.app, "triage"))
+        await asyncio.shield(self._loading)
 
     async def _remember(self, request: Request, proposals: Sequence[Proposed]) -> None:
         if not (

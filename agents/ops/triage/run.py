@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 from collections.abc import Sequence
 from datetime import timedelta
+from functools import cached_property
 
 from google.adk.apps import App
 from google.adk.events import Event
@@ -16,7 +17,6 @@ from agents.models import Models
 from agents.ops.coordinator import Operations
 from agents.ops.triage.actor import Actor
 from agents.ops.triage.advisers import Advisers
-from agents.ops.triage.graph import Graph
 from agents.ops.triage.verifier import Verifier
 from agents.registry import APP, EVERYONE
 from agents.requests import Ending
@@ -31,19 +31,27 @@ class Triage:
     def __init__(
         self, ops: Operations, models: Models, sessions: BaseSessionService, healthy_for: timedelta
     ) -> None:
-        self._fleet, self._sessions = ops.fleet, sessions
+        self._ops, self._fleet, self._sessions = ops, ops.fleet, sessions
         remedies = ops.remedies()
         self.advisers = Advisers(models, remedies)
-        advisers = self.advisers if models.endpoints else None
+        self._asked = self.advisers if models.endpoints else None
+        self._actor = Actor({tool.name: tool for tool in remedies}, self._asked)
+        self._verifier = Verifier(ops.fleet, healthy_for)
+
+    @cached_property
+    def app(self) -> App:
+        """Slow the first time, as it loads ADK's workflow engine."""
+        from agents.ops.triage.graph import Graph
+
         graph = Graph(
-            fleet=ops.fleet,
-            journal=ops.journal,
-            runbooks=ops.runbooks,
-            advisers=advisers,
-            actor=Actor({tool.name: tool for tool in remedies}, advisers),
-            verifier=Verifier(ops.fleet, healthy_for),
+            fleet=self._fleet,
+            journal=self._ops.journal,
+            runbooks=self._ops.runbooks,
+            advisers=self._asked,
+            actor=self._actor,
+            verifier=self._verifier,
         )
-        self.app = App(name=APP, root_agent=graph.workflow())
+        return App(name=APP, root_agent=graph.workflow())
 
     async def run(self, turn: Turn) -> None:
         """A run has a session of its own, since any text sent to a paused graph would start it again."""
