@@ -1,6 +1,6 @@
 """Measures Handrail as shipped beside ADK's own Slack bot, in one run. Exits with 1 on a miss.
 
-    python -m benchmarks.speed [turns] [crowd] [latency] [workers] [calls] [memory]
+    python -m benchmarks.speed [short] [turns] [crowd] [start] [latency] [workers] [calls] [memory]
 
 The model is scripted and Slack is a stand-in with no limits. CPU is the bot's own process, Redis's aside.
 """
@@ -38,43 +38,51 @@ def judge(what, figures, ratio, most):
 
 async def _cost(world, bot, threads):
     """Of one more turn in each of these, one after another."""
-    await asyncio.sleep(0.3)  # the last turn's tidying up
-    cpu, traffic = bot.cpu_seconds(), await world.redis_bytes()
-    asked = [await world.ask(bot, thread) for thread in threads]
-    assert all(turn.took for turn in asked), "a turn got no answer"
-    await asyncio.sleep(0.1)
+    cpu, traffic, asked = bot.cpu_seconds(), await world.redis_bytes(), []
+    for thread in threads:
+        recent = set(thread.asked[-WINDOW:])
+        asked.append(turn := await world.ask(bot, thread))
+        assert turn.took, "a turn got no answer"
+        assert turn.remembered >= recent, "history was dropped"
+    await asyncio.sleep(0.05)  # the last turn's tidying up
     cpu, traffic = bot.cpu_seconds() - cpu, await world.redis_bytes() - traffic
-    if threads[0] is threads[-1]:
-        assert asked[-1].remembered >= {turn.number for turn in asked[-WINDOW - 1 : -1]}, (
-            "history was dropped"
-        )
     prompt = statistics.mean(turn.prompt_bytes for turn in asked)
     return Cost(cpu * 1000 / len(asked), traffic / 1000 / len(asked), prompt / 1000)
 
 
+def _means(rounds):
+    """Those compared take turns, a few at a time, so that a change in the machine's load falls on all."""
+    return [Cost(*map(statistics.mean, zip(*each, strict=True))) for each in zip(*rounds, strict=True)]
+
+
 async def _short(world, bot):
-    threads = [world.new_thread() for _ in range(60)]
+    threads = [world.new_thread() for _ in range(10)]
     await _cost(world, bot, threads)
-    return (await _cost(world, bot, threads)).cpu_ms
+    return await _cost(world, bot, threads)
 
 
-async def _at(world, bot, thread, *, after, turn):
-    """The cost of the 40 turns around this one."""
-    for _ in range(turn - 20 - after):
-        await world.ask(bot, thread)
-    return await _cost(world, bot, [thread] * 40)
+async def _grown(world, bot, length):
+    thread = world.new_thread()
+    for _ in range(length):
+        assert (await world.ask(bot, thread)).took, "a turn got no answer"
+    return bot, thread
+
+
+async def short(world):
+    async with world.bot("stock") as stock, world.bot("handrail") as ours:
+        rounds = [[await _short(world, bot) for bot in (stock, ours)] for _ in range(22)]
+    a, b = (each.cpu_ms for each in _means(rounds[2:]))
+    yield judge("CPU a turn, short history", f"{a:.1f} ms, ours {b:.1f}", b / a, 1.5)
 
 
 async def turns(world):
+    """The 40 turns around the 200th, and around the 2,000th."""
     async with world.bot("stock") as stock, world.bot("handrail", settings=UNHURRIED) as ours:
-        rounds = [[await _short(world, bot) for bot in (stock, ours)] for _ in range(4)][1:]
-        theirs = await _at(world, stock, world.new_thread(), after=0, turn=200)
-        early = await _at(world, ours, thread := world.new_thread(), after=0, turn=200)
-        late = await _at(world, ours, thread, after=220, turn=2000)
-    short = [statistics.median(each) for each in zip(*rounds, strict=True)]
-    yield judge(
-        "CPU a turn, short history", f"{short[0]:.1f} ms, ours {short[1]:.1f}", short[1] / short[0], 1.5
-    )
+        grown = await asyncio.gather(
+            _grown(world, stock, 180), _grown(world, ours, 180), _grown(world, ours, 1980)
+        )
+        rounds = [[await _cost(world, bot, [thread] * 5) for bot, thread in grown] for _ in range(8)]
+    theirs, early, late = _means(rounds)
     for name, unit, most in (("cpu_ms", "CPU ms", 0.2), ("redis_kb", "Redis kB", 0.05)):
         a, b = getattr(theirs, name), getattr(early, name)
         yield judge(f"{unit} a turn at 200 turns", f"{a:,.1f}, ours {b:,.1f}", b / a, most)
@@ -110,13 +118,23 @@ async def crowd(world):
     yield judge("memory at 2,000 against 200", f"{large:.0f} and {small:.0f} MiB", large / small, 2)
 
 
+async def _started(world, kind):
+    async with world.bot(kind) as bot:
+        cpu, first = bot.cpu_seconds(), await world.ask(bot, world.new_thread())
+        return bot.ready_in, cpu, bot.ready_in + first.took
+
+
+async def start(world):
+    """Stock leaves some of its loading to the first question, so the time to that answer is shown too."""
+    rounds = [[await _started(world, kind) for kind in KINDS] for _ in range(6)][1:]
+    theirs, ours = (map(statistics.median, zip(*each, strict=True)) for each in zip(*rounds, strict=True))
+    (a, b), *others = zip(theirs, ours, strict=True)
+    yield judge("start to ready", f"{a:.2f} s, ours {b:.2f}", b / a, 1.5)
+    for what, (a, b) in zip(("CPU to ready", "start to the first answer"), others, strict=True):
+        print(f"     {what}: {a:.2f} s, ours {b:.2f}; ratio {b / a:.3g}")
+
+
 async def latency(world):
-    starts = {kind: [] for kind in KINDS}
-    for kind in KINDS * 4:
-        async with world.bot(kind) as bot:
-            starts[kind].append(bot.ready_in)
-    theirs, ours = (statistics.median(starts[kind][1:]) for kind in KINDS)
-    yield judge("start to ready", f"{theirs:.2f} s, ours {ours:.2f}", ours / theirs, 1.5)
     async with world.bot("handrail") as bot:
         await world.ask(bot, world.new_thread())
         world.model_seconds = 1
@@ -165,7 +183,8 @@ async def calls(world):
         "the same, with a model that takes 2 s a call": ("security: Q{}: how many?", query_once, 2),
     }
     async with world.bot("handrail") as bot:
-        await world.ask(bot, thread := world.new_thread())
+        await world.ask(bot, thread := world.new_thread(), "SELECT 'ANSWER{}'")  # which loads the sample
+        await asyncio.sleep(0.5)
         for name, (text, world.script, world.model_seconds) in kinds.items():
             slack, model = Counter(world.slack_calls), world.model_calls
             yield (await world.ask(bot, thread, text)).took is not None
@@ -198,7 +217,8 @@ async def memory(world):
 
 async def main(names):
     resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
-    measures, met = {each.__name__: each for each in (turns, crowd, latency, workers, calls, memory)}, []
+    everything = short, turns, crowd, start, latency, workers, calls, memory
+    measures, met = {each.__name__: each for each in everything}, []
     for name in names or measures:
         async with open_world() as world:
             met += [each async for each in measures[name](world)]

@@ -42,14 +42,23 @@ class Turn:
 
 
 @dataclass
+class Thread:
+    channel: str
+    user: str
+    ts: str
+    asked: list[int] = field(default_factory=list)
+    """The numbers of its turns."""
+
+
+@dataclass
 class Bot:
     url: str
     pid: int
     ready_in: float
 
     def cpu_seconds(self):
-        fields = Path(f"/proc/{self.pid}/stat").read_text().rpartition(")")[2].split()
-        return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+        """By Linux's CPU clock for the process, since /proc counts in steps of 10 ms."""
+        return time.clock_gettime(~self.pid << 3 | 2)
 
     def memory(self, which="VmRSS"):
         """In MiB. `VmHWM` is the peak."""
@@ -90,18 +99,14 @@ class World:
     def new_thread(self):
         """Each has a channel and a person of its own."""
         number = next(self._numbers)
-        return {"channel": f"C{number:07}", "user": f"U{number:07}", "thread_ts": self._ts(number)}
+        return Thread(f"C{number:07}", f"U{number:07}", self._ts(number))
 
     async def ask(self, bot, thread, text=None, patience=60):
         """A mention in a thread. Only the scripted answer to this very question ends it."""
-        number, is_first = next(self._numbers), thread.pop("is_new", True)
-        thread["is_new"] = False
-        event = {"type": "app_mention", "channel": thread["channel"], "user": thread["user"]}
-        event |= (
-            {"ts": thread["thread_ts"]}
-            if is_first
-            else {"ts": self._ts(number), "thread_ts": thread["thread_ts"]}
-        )
+        number = next(self._numbers)
+        event = {"type": "app_mention", "channel": thread.channel, "user": thread.user}
+        event |= {"ts": self._ts(number), "thread_ts": thread.ts} if thread.asked else {"ts": thread.ts}
+        thread.asked.append(number)
         event["text"] = f"<@{BOT}> {(text or 'Q{}: ' + _PADDING).format(number)}"
         envelope = {"type": "event_callback", "team_id": TEAM, "event_id": f"Ev{number}"}
         body, now = (
