@@ -93,7 +93,7 @@ async def turns(world):
 async def _burst(world, kind, size):
     async with world.bot(kind) as bot:
         await world.ask(bot, world.new_thread())
-        began, patience = time.perf_counter(), 20 if kind == "stock" else 300
+        began, patience, world.refused = time.perf_counter(), 20 if kind == "stock" else 300, 0
         asked = await asyncio.gather(
             *(world.ask(bot, world.new_thread(), patience=patience) for _ in range(size))
         )
@@ -101,7 +101,7 @@ async def _burst(world, kind, size):
         answered, peak = sum(turn.took is not None for turn in asked), bot.memory("VmHWM")
         print(
             f"     {kind}, {size:,} threads at once: {answered:,} answered, "
-            f"{len(acks):,} acknowledged, "
+            f"{len(acks):,} acknowledged ({world.refused:,} sent again), "
             f"the slowest in {max(acks):.2f} s; {time.perf_counter() - began:.0f} s in all; "
             f"peak {peak:.0f} MiB"
         )

@@ -25,6 +25,7 @@ from tests.team import HANDRAIL
 
 SECRET, TEAM, BOT = "benchmark", "T0SPEED", "U0BOT"
 COMMANDS = {"stock": [sys.executable, "-m", "benchmarks.speed.stock"], "handrail": [*HANDRAIL, "serve"]}
+RESENT_AFTER = (0, 0, 60)  # as Slack sends an event that gets an error, but for its last try
 _PADDING = "and how does that compare with the weeks before it, for each of the regions that we serve?"
 _PROSE = "It held steady over the period, with a small rise toward the end of each week. " * 6
 
@@ -68,7 +69,7 @@ class Bot:
 class World:
     def __init__(self, folder):
         self.folder, self.model_seconds = folder, 0.0
-        self.slack_calls, self.model_calls = Counter(), 0
+        self.slack_calls, self.model_calls, self.refused = Counter(), 0, 0
         self.script = None
         """From a request's body to a message of the model's, or None for the usual answer."""
         self._turns, self._numbers, self._epoch = {}, itertools.count(1), int(time.time())
@@ -122,8 +123,13 @@ class World:
         turn = self._turns[number] = Turn(number, time.perf_counter())
         with contextlib.suppress(aiohttp.ClientError, TimeoutError):
             async with asyncio.timeout(patience):
-                async with self.http.post(f"{bot.url}/slack/events", data=body, headers=headers) as reply:
-                    turn.acked_in = time.perf_counter() - turn.sent if reply.ok else None
+                for pause in RESENT_AFTER:
+                    await asyncio.sleep(pause)
+                    async with self.http.post(f"{bot.url}/slack/events", data=body, headers=headers) as reply:
+                        if reply.ok:
+                            turn.acked_in = time.perf_counter() - turn.sent
+                            break
+                    self.refused += 1
                 await turn.answered.wait()
         return self._turns.pop(number)
 
