@@ -95,7 +95,15 @@ _ABOUT_THE_ANSWER = re.compile(
     r"|쿼리|결과|일지|조회|기간|집계"
 )
 _ABOUT_A_CARD = re.compile(r"\b(?:propos\w+|card|plan|request|for (?:your )?approval)\b")
-_ASKS_WHY = re.compile(r"\b(?:why|when|who|what|which|how)\b|왜|언제|누가|몇")
+_ASKS_ABOUT = re.compile(
+    r"\b(?:why|when|who|what|which|how)\b|^\W*(?:did|was|were|is|are|has|have|does|should)\b"
+    r"|왜|언제|누가|몇|(?:됐|되었|했|있)(?:어|나|니|는지)"
+)
+_ASKS_TO_ACT = re.compile(
+    r"\b(?:fix|mend|repair|resolve|undo|bump|raise|increase|reduce|lower|stop|start|remove|apply"
+    r"|go ahead|do it)\b"
+    r"|고쳐|해결해|조치|진행해|꺼 ?줘|올려|늘려|줄여"
+)
 _NO_NAME = re.compile(
     r"it|its|them|they|th(?:e|at|is|ese|ose)|an?|to|from|for|and|as|at|on|in|so|up|down|now|both|all|one|back|ok|done"
     r"|kubernetes|docker|workload|application|again|earlier|already|there|with|which"
@@ -111,6 +119,7 @@ class _Claim:
     kind: str | None
     names: Sequence[str]
     is_own: bool
+    says_who: bool
 
     def is_about(self, change: Change) -> bool:
         title = change.title.casefold()
@@ -119,10 +128,22 @@ class _Claim:
         return named and self.kind in (None, _kind_in(title))
 
 
-def claims_falsely(answer: str, *, question: str, changes: Sequence[Change], has_read: bool) -> bool:
-    """`changes` are the conversation's, oldest first."""
-    asked_for = None if _ASKS_WHY.search(question := question.casefold()) else _kind_in(question)
+def asks_for_a_change(question: str) -> bool:
+    question = question.casefold()
+    return not _ASKS_ABOUT.search(question) and bool(_kind_in(question) or _ASKS_TO_ACT.search(question))
+
+
+def claims_falsely(
+    answer: str, *, question: str, changes: Sequence[Change], has_read: bool, is_about_data: bool = False
+) -> bool:
+    """`changes` are the conversation's, oldest first.
+
+    In an answer drawn from data, "312 accounts were deleted" is a finding, so only "I deleted" counts.
+    """
+    asked_for = None if _ASKS_ABOUT.search(question := question.casefold()) else _kind_in(question)
     for claim in _claims(answer):
+        if is_about_data and has_read and not claim.says_who:
+            continue
         states = [change.state for change in changes if claim.is_about(change)]
         is_meant = claim.is_own or not has_read or states or (claim.kind and claim.kind == asked_for)
         if is_meant and ("applied" not in states or states[-1] == "open"):
@@ -147,7 +168,7 @@ def _in_english(sentence: str) -> Iterator[_Claim]:
             if _is_hedged(sentence, found, kind) or (not says_who and _HEARSAY.search(sentence)):
                 continue
             names = _names([found.groupdict().get("name") or ""])
-            yield _Claim(kind, names, is_own or bool(_EMPHATIC.search(sentence)))
+            yield _Claim(kind, names, is_own or bool(_EMPHATIC.search(sentence)), bool(says_who))
 
 
 def _in_korean(sentence: str) -> Iterator[_Claim]:
@@ -162,7 +183,7 @@ def _in_korean(sentence: str) -> Iterator[_Claim]:
             _KOREAN_JOINT.split(before)[-1]
         )
         names = _names(re.findall(r"[a-z][a-z0-9./_-]+", before))
-        yield _Claim(kind, names, bool(is_own or _EMPHATIC.search(sentence)))
+        yield _Claim(kind, names, bool(is_own or _EMPHATIC.search(sentence)), "제가" in before)
 
 
 def _is_hedged(sentence: str, found: re.Match[str], kind: str | None) -> bool:

@@ -18,7 +18,11 @@ _DECLINED = {"SAFETY", "RECITATION", "BLOCKLIST", "PROHIBITED_CONTENT", "SPII", 
 _BROKEN = {"MALFORMED_FUNCTION_CALL", "UNEXPECTED_TOOL_CALL"}
 # Open models think aloud between these tags. Some servers put the first in the prompt.
 _THINKING = re.compile(r"(?s)\A.*</think(?:ing)?>|\A\s*<think(?:ing)?>.*")
-_PLAN_TAG = re.compile(r"(?i)/\\?\*+ ?(?:(?:RE)?PLANNING|REASONING|ACTION|(FINAL\\?[_ ]ANSWER)) ?\\?\*+/")
+_PLAN_TAG = re.compile(
+    r"(?im)/\\?\*+ ?(?:(?:RE)?PLANNING|REASONING|ACTION|(?P<final>FINAL\\?[_ ]ANSWER)) ?\\?\*+/"
+    # Some models write the tags as labels. "Action:" is also a word of an ordinary answer.
+    r"|(?:^|(?<=\s))[*#]*(?:(?-i:(?:RE)?PLANNING|REASONING)|(?P<final_label>FINAL\\?[_ ]ANSWER))\**:\** ?"
+)
 _FIGURE = re.compile(r"((?<=: )\d{1,5}(?:[,.]\d{1,3})*%?(?=[.,;)]?(?:\s|$)))")
 _LAST_WORD = re.compile(r"(?<!\S)\S*+\Z")
 # What follows one of these may yet turn out to be a secret, or a tag.
@@ -41,7 +45,7 @@ def split_plan(text: str, *, plans: bool) -> tuple[str, str]:
     """
     text = _THINKING.sub("", text)
     tags = list(_PLAN_TAG.finditer(text)) if plans else []
-    finals = [tag for tag in tags if tag[1]]
+    finals = [tag for tag in tags if tag["final"] or tag["final_label"]]
     if not finals:
         return (_PLAN_TAG.sub("", text), "") if tags else ("", text)
     end = next((tag.start() for tag in tags if tag.start() > finals[-1].start()), len(text))

@@ -126,3 +126,17 @@ async def test_a_claim_is_contradicted_until_its_approval_is_applied(team, model
     assert "whatever the model says" not in (await thread.shows("I restarted", 3)).readable
     await thread.reply("and the other one")
     assert NOT_APPLIED in (await thread.shows("I restarted", 4)).readable
+
+
+async def test_whatever_its_words_a_request_for_a_change_that_got_no_card_is_told_so(team, model):
+    deleted = "312 accounts were deleted in May."
+    model.will("All sorted.", "It did.", calls("execute", sql="SELECT 312 AS n"), deleted)
+    await team.start(model.openai)
+
+    asked = await (await team.command("/ops web is unwell, please fix it")).shows("All sorted.")
+    wondered = await (await team.command("/ops did web restart?")).shows("It did.")
+    counted = await (await team.command("/sql deleted accounts in May")).shows(deleted)
+
+    assert "No change was proposed or made" in asked.readable
+    assert "No change" not in wondered.readable
+    assert "whatever the model says" not in counted.readable
