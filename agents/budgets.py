@@ -125,8 +125,8 @@ def _check(figures: Figures, taken: Sequence[str]) -> None:
     if figures.models and figures.schema_tokens >= figures.window * SCHEMA_SHARE:
         raise SettingsError(
             f"The tools of {name} take about {figures.schema_tokens:,} tokens, which is over a tenth of the "
-            f"{figures.window:,} that {' or '.join(figures.models)} holds. Give it fewer tools, or a window "
-            f"over {round(figures.schema_tokens / SCHEMA_SHARE):,} in agents.context_windows."
+            f"{figures.window:,} that {' or '.join(figures.models)} holds. Use a model that holds over "
+            f"{round(figures.schema_tokens / SCHEMA_SHARE):,}, and say so in agents.context_windows."
         )
     if figures.models and figures.state_tokens > figures.window * STATE_SHARE:
         log.warning(

@@ -90,5 +90,11 @@ def report(error: BaseException) -> Failed:
         return Failed(message=message, reference=reference)
     cause = f" ({error.__cause__!r})" if error.__cause__ else ""
     level = logging.WARNING if isinstance(error, Unavailable) else logging.INFO
-    log.log(level, "Reference %s: %s%s", reference, error, cause)
+    # A mistake quotes what was asked, and the thread already says all of it.
+    log.log(
+        level,
+        "Reference %s: %s%s",
+        reference,
+        *(("a mistake", "") if isinstance(error, Mistake) else (error, cause)),
+    )
     return Failed(message=redact(str(error)), reference=reference)

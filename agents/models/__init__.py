@@ -1,6 +1,7 @@
 """Which model each agent uses."""
 
 import contextlib
+import logging
 from collections.abc import AsyncGenerator, AsyncIterator, Collection, Mapping
 from dataclasses import dataclass
 
@@ -15,6 +16,8 @@ from agents.errors import SettingsError, did_you_mean
 from agents.models.model import Model
 from agents.models.providers import UNKNOWN_WINDOW, Endpoint, open_endpoint
 from agents.settings import AgentSettings
+
+log = logging.getLogger(__name__)
 
 PLANNING_AGENTS = ("ops_coordinator", "triage_summarizer", "remediation_actor")
 
@@ -72,6 +75,11 @@ class Models:
         agent.model = self._model(names, answers=answers, one_shot=one_shot, plans=planner == "plan_react")
 
     def require_known(self, agents: Collection[str]) -> None:
+        for model in self.settings.context_windows if self.endpoints else ():
+            if model not in self.endpoints:
+                log.warning(
+                    "agents.context_windows: %s is not in use. %s", model, did_you_mean(model, self.endpoints)
+                )
         for name in self.settings.models:
             if name not in agents:
                 raise SettingsError(f"agents.models: there is no agent {name}. {did_you_mean(name, agents)}")

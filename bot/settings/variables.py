@@ -3,6 +3,7 @@
 import difflib
 import io
 import re
+import sys
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
@@ -46,6 +47,7 @@ KNOWN = (
     "OPENAI_BASE_URL",
 )
 
+_OUR_PREFIXES = ("SLACK_", "HANDRAIL_")
 _CURLY = re.compile(r"^([^=#\n]+=[^\S\n]*)[“”„‘’](.*?)[“”‘’\"'](?=[^\S\n]*$|[^\S\n]+#)", re.MULTILINE)
 
 
@@ -81,12 +83,15 @@ def _dotenv(path: Path, environment: Mapping[str, str]) -> dict[str, str]:
         values = {name: value for name, value, _ in entries}
         lines: dict[str, int] = {}
         for name, _, line in entries:
-            if lines.setdefault(name, line) != line:
+            if lines.setdefault(name, line) != line and _is_ours(name, environment):
                 raise SettingsError(
                     f"line {line}: {name} is given twice, first on line {lines[name]}. Keep one."
                 )
             if meant := _meant(name, {**values, **environment}):
-                raise SettingsError(f"line {line}: {name}: unknown variable. Did you mean {meant}?")
+                problem = f"line {line}: {name}: unknown variable. Did you mean {meant}?"
+                if name.upper().startswith(_OUR_PREFIXES) or sorted(name.upper()) == sorted(meant):
+                    raise SettingsError(problem)
+                print(f"handrail: {path}: {problem}", file=sys.stderr)  # it may be another program's
     except (FileNotFoundError, NotADirectoryError, IsADirectoryError):  # a folder is a virtual environment
         return {}
     except OSError as error:
@@ -101,7 +106,9 @@ def _entries(text: str) -> Iterator[tuple[str, str, int]]:
     straight = _CURLY.sub(r"\1'\2'", INVISIBLE.sub("", text))
     for name, value, (source, start), failed in parse_stream(io.StringIO(straight)):
         line = start + source.removesuffix(source.lstrip()).count("\n")
-        if name is None and not failed:
+        # An open quote would swallow the lines after it, whoever's it is.
+        is_others = not any(known in source for known in (*KNOWN, *_OUR_PREFIXES, '"', "'"))
+        if (name is None and not failed) or (is_others and (failed or value is None)):
             continue
         # The line is not shown: it may hold a secret.
         if name is None or value is None or not re.fullmatch(r"[\w.-]+", name) or "\0" in value:
@@ -119,8 +126,13 @@ def _meant(name: str, everything: Mapping[str, str]) -> str | None:
     is_set = {each.removesuffix("_FILE") for each in everything if each in KNOWN}
     if not near or near[0].removesuffix("_FILE") in is_set:
         return None
+    return None if _is_ours(name, everything) else near[0]
+
+
+def _is_ours(name: str, environment: Mapping[str, str]) -> bool:
+    """The file may be shared with other programs, whose lines are not Handrail's to judge."""
     try:
-        named = re.findall(r"\w+", read_text(settings_path(everything)))
+        named = re.findall(r"\w+", read_text(settings_path(environment)))
     except (OSError, SettingsError):
         named = []
-    return None if name.removesuffix("_FILE") in named else near[0]
+    return name in KNOWN or name.removesuffix("_FILE") in named

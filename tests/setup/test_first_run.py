@@ -55,7 +55,7 @@ def test_dotenv_is_read_beside_the_settings_but_not_by_the_demo(tmp_path):
     (tmp_path / "handrail.yml").write_text("")
     (tmp_path / ".env").write_text("SLACK_BOT_TOKEN=xoxb-1\nSLACK_APP_TOKEN=wrong")
     assert "SLACK_APP_TOKEN: set it to an App-Level Token" in handrail(tmp_path, "serve").stderr
-    (tmp_path / ".env").write_text("not a variable")
+    (tmp_path / ".env").write_text("SLACK_BOT_TOKEN is not set")
     demo = run_handrail(["demo"], "", {"HANDRAIL_CONFIG": str(tmp_path / "handrail.yml"), "PORT": "none"})
     assert demo.stderr.startswith("handrail: PORT: write a number")
 

@@ -115,7 +115,7 @@ def test_a_merge_and_an_alias_work(tmp_path):
 @pytest.mark.parametrize(
     ("read", "content", "complaint"),
     [
-        (variables, "A=1\n\n\nA=2", r"\.env: line 4: A is given twice, first on line 1"),
+        (variables, "PORT=1\n\n\nPORT=2", r"\.env: line 4: PORT is given twice, first on line 1"),
         (variables, "\nREDIS_ULR=s3cret", r"\.env: line 2: REDIS_ULR: .* Did you mean REDIS_URL\?"),
         (variables, "slack_bot_token=s3cret", "Did you mean SLACK_BOT_TOKEN"),
         (variables, "A=1\n\nSLACK_BOT_TOKEN: s3cret", r"\.env: line 3: write it as NAME=value"),
@@ -170,3 +170,10 @@ def test_a_damaged_file_is_read_or_explained(tmp_path_factory, place, damage):
     for read, text in ((settings, SETTINGS), (variables, VARIABLES), (question, QUESTION)):
         with contextlib.suppress(SettingsError):
             read(folder, text[:place] + damage + text[place:])
+
+
+def test_another_programs_lines_in_dotenv_stop_nothing(tmp_path, capsys):
+    read = variables(tmp_path, "DEBUG=1\nDEBUG=0\nAWS_PROFILE\nREDIS_URI=theirs\nPORT=1")
+
+    assert read["PORT"] == "1"
+    assert "line 4: REDIS_URI: unknown variable. Did you mean REDIS_URL?" in capsys.readouterr().err
