@@ -63,6 +63,7 @@ class Drill:
         script = [fault for _ in range(rounds) for fault in chance.sample(ROUND, len(ROUND))]
         script.insert(len(script) - 1, "poison")  # not last, so that its thread has to go on
         self._script = [fault for fault in script if fault in (arguments.only or script)]
+        del self._requests[count * len(self._script) // len(script) :]  # a fault's batch keeps its size
         self._slack = Workspace(
             manifest(),
             [Person(id=person_of(each), name=f"viewer{each}", title="") for each in threads],

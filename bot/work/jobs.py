@@ -145,8 +145,14 @@ async def _work(pool: Pool, stop: asyncio.Event) -> None:
         running, told = asyncio.create_task(worker.run_forever()), asyncio.create_task(stop.wait())
         await asyncio.wait([running, told], return_when=asyncio.FIRST_COMPLETED)
         told.cancel()
-        deadline = asyncio.get_running_loop().call_later(SHUTDOWN_SECONDS, running.cancel)
+        deadline = asyncio.create_task(_cut_off(running))
     deadline.cancel()
     await asyncio.wait([running])
     if not running.cancelled():
         running.result()
+
+
+async def _cut_off(running: asyncio.Task[None]) -> None:
+    await asyncio.sleep(SHUTDOWN_SECONDS)
+    while running.cancel():  # while Redis is down, pydocket lets its jobs outlast the first
+        await asyncio.wait([running], timeout=1)
