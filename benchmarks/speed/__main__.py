@@ -204,11 +204,13 @@ async def memory(world):
         for _ in range(5):
             await asyncio.gather(*(converse(200) for _ in range(10)))
             sizes.append(bot.memory())
+        await asyncio.sleep(2)  # the list of lanes with work in them goes when the last is tidied up
     each = ", ".join(f"{size:.0f}" for size in sizes)
     yield judge("memory at 10,000 turns against 2,000", f"{each} MiB", sizes[-1] / sizes[0], 1.05)
     lasting = [
         key.decode() async for key in world.redis.scan_iter(count=1000) if await world.redis.ttl(key) == -1
     ]
+    lasting.remove("handrail:format")  # the stamp has to last as long as the audit log does
     ours = [key for key in lasting if ":jobs:" not in key]
     yield judge(
         "keys of ours with no expiry", f"{ours}, and {len(lasting) - len(ours)} of pydocket's", len(ours), 0
