@@ -1,8 +1,11 @@
-"""How far the random tests search: briefly by default, and in full where nothing may be skipped."""
+"""How far the tests go: briefly by default, so that they take minutes, and in full in CI."""
 
 import os
 
+import pytest
+
 FULL = bool(os.environ.get("HANDRAIL_TEST_NO_SKIPS"))
+in_full = pytest.mark.skipif(not FULL, reason="slow: HANDRAIL_TEST_NO_SKIPS=1 runs it")
 
 
 def examples(*, quick, full):

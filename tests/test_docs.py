@@ -17,6 +17,7 @@ from agents.data import Data
 from agents.duration import parse_duration
 from agents.ops.systems import KINDS
 from bot.settings.schema import NamedSystem, Settings
+from tests.effort import in_full
 from tests.loopback import served
 from tests.team import HANDRAIL
 
@@ -102,6 +103,7 @@ async def test_the_example_expert_and_saved_question_work(team):
     )
 
 
+@in_full
 async def test_the_example_system_takes_one_folder_and_one_list(tmp_path):
     for package in ("agents", "bot"):
         shutil.copytree(ROOT / package, tmp_path / package)

@@ -11,6 +11,7 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from agents.ops.link import FAILURES_TO_OPEN
 from bot.demo.shop.docker import SimulatedDocker
+from tests.effort import in_full
 from tests.loopback import served
 from tests.programs import free_port
 from tests.scripted_model import calls
@@ -76,6 +77,7 @@ async def test_a_question_that_waits_shows_as_the_queues_age(team, model):
         assert (await metrics(team))["queue_age_seconds"] > 0
 
 
+@in_full
 async def test_the_log_is_json_with_the_turns_id_and_traces_hold_no_prompt(team, model):
     pytest.importorskip("opentelemetry.exporter.otlp.proto.http")
     spans = []

@@ -9,6 +9,7 @@ import pytest
 
 from agents.errors import SettingsError
 from tests.alerts.webhook import TOKEN, alert, notification, send
+from tests.effort import in_full
 from tests.monitoring import alertmanager_server, calling
 from tests.programs import free_port
 from tests.redis_server import redis_server
@@ -120,6 +121,7 @@ async def test_without_redis_alertmanager_is_told_to_send_it_again(team):
     assert len(threads(team)) == 1
 
 
+@in_full
 async def test_a_storm_makes_a_thread_a_group_and_few_triages_while_questions_are_answered(team):
     await start(team, triage=True, triage_limit=2)
     replicas = [team.url]

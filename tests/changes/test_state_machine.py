@@ -16,6 +16,7 @@ from tests.changes.machine_faults import Life, Point
 from tests.changes.machine_oracle import EXPIRES_AFTER
 from tests.changes.machine_world import open_world
 from tests.clusters import driving_real, driving_simulated
+from tests.effort import in_full
 from tests.team import ADMIN, ON_CALL, OPERATOR, OTHER_VIEWER, VIEWER
 
 SEED = 1
@@ -234,6 +235,7 @@ def explore(driving, redis_url, histories):
     assert MUST_REACH - set(+reached) == set()
 
 
+@in_full
 def test_no_history_breaks_a_promise_on_the_simulated_cluster(redis_url, tmp_path):
     @contextlib.asynccontextmanager
     async def driving():

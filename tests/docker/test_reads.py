@@ -9,6 +9,7 @@ from agents.errors import Mistake, Refused, WhichOne
 from agents.ops.systems.docker.api import without_frames
 from agents.ops.systems.docker.reads import container_health, container_logs, container_stats, containers
 from bot.demo.shop.docker import ago
+from tests.effort import in_full
 
 
 async def test_containers_come_worst_first_and_say_how_many_there_are(docker, engine):
@@ -56,6 +57,7 @@ async def test_logs_are_cut_by_count_time_and_text(docker, engine, tty):
     assert await shown(lines=1, containing="error", since=timedelta(days=999_999)) == "ERROR 결제"
 
 
+@in_full
 async def test_a_50_mb_log_is_searched_without_being_held(docker, engine):
     docker.run("web", log=[(ago(hours=1), "the needle"), *[(ago(), "x" * 2000)] * 25_000])
     tracemalloc.start()

@@ -13,7 +13,7 @@ from agents.errors import Refused
 from bot.cli.checks.report import Check, Line
 from bot.demo.shop import RUNBOOKS, Shop
 from tests.bigquery_stub import BigQueryStub
-from tests.effort import FULL
+from tests.effort import FULL, in_full
 from tests.forked import run_handrail
 from tests.loopback import served
 from tests.programs import free_port
@@ -71,6 +71,7 @@ async def test_a_good_set_up_passes_and_nothing_is_changed(doctor, slack, model,
     assert "data_visualization" in json.dumps([call.args for call in slack.calls])
 
 
+@in_full
 async def test_with_nothing_set_it_lists_what_to_set(tmp_path):
     (tmp_path / "empty.yml").touch()
     ran = await asyncio.to_thread(

@@ -6,9 +6,8 @@ import sys
 from pathlib import Path
 
 import aiohttp
-import pytest
 
-from tests.effort import FULL
+from tests.effort import in_full
 from tests.programs import free_port, running
 from tests.scripted_model import calls
 
@@ -58,7 +57,7 @@ async def adk_web(model, folder):
             yield page
 
 
-@pytest.mark.skipif(not FULL, reason="it takes 20 s; set HANDRAIL_TEST_NO_SKIPS")
+@in_full
 async def test_adk_web_runs_each_orchestrator_and_a_change_stops_at_its_plan(model, tmp_path):
     async with adk_web(model, tmp_path) as page:
         assert await page.apps() == ["conversational", "ops", "sql", "triage"]

@@ -11,7 +11,7 @@ from bot.cli.scoring.trial import Trial
 from bot.demo.shop import Shop
 from bot.settings.schema import Settings
 from bot.store.connection import open_redis
-from tests.effort import FULL
+from tests.effort import in_full
 from tests.eval.models import by_question, follows_the_references, is_deliberately_bad
 from tests.sample import shared_sample
 from tests.scripted_model import calls
@@ -130,7 +130,7 @@ async def test_the_projects_cases_all_need_a_model_and_their_references_give_row
     assert left_to_the_model >= 15
 
 
-@pytest.mark.skipif(not FULL, reason="it takes 25 s; set HANDRAIL_TEST_NO_SKIPS")
+@in_full
 @pytest.mark.parametrize(
     ("script", "threshold", "code"), [(follows_the_references, "1", 0), (is_deliberately_bad, "0.05", 1)]
 )

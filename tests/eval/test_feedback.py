@@ -1,11 +1,10 @@
 import json
 
-import pytest
 import yaml
 
 from bot.store import keys
 from bot.store.connection import open_redis
-from tests.effort import FULL
+from tests.effort import in_full
 from tests.eval.models import ENDLESS, has_called, offered
 from tests.programs import need
 from tests.scripted_model import calls
@@ -18,7 +17,7 @@ QUESTION = '어르신: "#1" 계정은 몇 개야?'
 OLDER = {"at": "2026-01-02T00:00:00Z", "user": VIEWER, "good": False, "agent": None}
 
 
-@pytest.mark.skipif(not FULL, reason="it takes 8 s; set HANDRAIL_TEST_NO_SKIPS")
+@in_full
 async def test_thumbs_down_answers_become_cases_that_eval_runs_as_they_are(team, model):
     need("redis-server")
     await team.start(model.openai)

@@ -11,6 +11,7 @@ from agents.ops.systems.kubernetes import api
 from agents.ops.systems.kubernetes.check import check
 from agents.ops.systems.kubernetes.logs import logs
 from agents.ops.systems.kubernetes.reads import pods
+from tests.effort import in_full
 from tests.kubernetes.support import column
 
 MB = 2**20
@@ -27,6 +28,7 @@ def memory_under(limit):
         tracemalloc.stop()
 
 
+@in_full
 async def test_five_thousand_pods_are_paged_and_not_kept_whole(simulation, simulated_cluster, connect):
     k8s, store = connect(simulated_cluster.settings), simulation.store
     await simulated_cluster.deploy("api", "api:1", replicas=1, env={"PADDING": "x" * 10_000})
@@ -42,6 +44,7 @@ async def test_five_thousand_pods_are_paged_and_not_kept_whole(simulation, simul
     assert [finding.service for finding in await check(k8s)] == ["web"]
 
 
+@in_full
 async def test_a_fifty_megabyte_log_is_searched_as_it_streams(simulation, simulated_cluster, connect):
     k8s = connect(simulated_cluster.settings)
     await simulated_cluster.deploy("web", "web:1", replicas=1)

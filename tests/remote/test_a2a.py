@@ -14,6 +14,7 @@ from bot.app import open_remotes
 from bot.cli import specialist
 from bot.demo.shop.docker import SimulatedDocker
 from bot.settings.file import load_settings
+from tests.effort import in_full
 from tests.programs import free_port, running
 from tests.remote.asking import API, Silence, ask, of_kind, posted
 from tests.scripted_model import ScriptedModel, calls
@@ -55,6 +56,7 @@ async def peer(team, tmp_path):
             yield process
 
 
+@in_full
 async def test_a_specialist_is_served_apart_with_its_reads_alone(team, model, peer):
     assert await status_of("GET", peer.url + CARD, "wrong") == 401
     assert await status_of("POST", peer.url, "wrong", json={}) == 401

@@ -28,7 +28,7 @@ async def test_a_renamed_command_works_in_a_channel_and_in_a_thread(team):
     thread = await team.command("/hr-sql SELECT 1 AS one")
     assert "asked /hr-sql:" in thread.root.readable
     await thread.table()
-    assert "There is no /hr-handrail stats" in (await team.private("/hr-handrail stats")).readable
+    assert "There is no /hr-handrail statz" in (await team.private("/hr-handrail statz")).readable
     await thread.reply("/hr-sql SELECT 2 AS two")
     await thread.table(2)
 

@@ -17,6 +17,7 @@ from bot.store import pacing
 from bot.store.embedded import embedded_url
 from bot.store.pacing import Rank, Rate
 from bot.work.progress import Progress
+from tests.effort import in_full
 from tests.slack.outgoing import outgoing
 from tests.slack.rush import CHANGES, TURNS, Rush
 from tests.team import DATA, OPS, VIEWER
@@ -166,6 +167,7 @@ async def test_a_resumed_triage_has_no_stop_button():
 
 @pytest.mark.usefixtures("faster")
 @pytest.mark.parametrize("channels", [1, TURNS])
+@in_full
 async def test_in_a_rush_everything_arrives_once_and_nothing_is_left_spinning(
     team, model, simulated_cluster, channels
 ):

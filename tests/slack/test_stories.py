@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from tests.effort import in_full
 from tests.programs import free_port
 from tests.scripted_model import calls
 from tests.team import OPERATOR, OPS, OTHER_VIEWER, VIEWER
@@ -80,6 +81,7 @@ async def test_a_change_with_no_model(team, simulated_cluster):
     assert len(await thread.table()) > 3
 
 
+@in_full
 async def test_an_incident_whose_first_fix_fails(team, simulated_cluster):
     shop = await broken(team, simulated_cluster)
     await release(shop, "checkout:3-crash")

@@ -132,6 +132,7 @@ async def test_all_of_format_1_goes_on(team, model, simulation, upgrade, capsys)
     await the_schedule_fires(team, clock)
 
 
+@pytest.mark.usefixtures("real_redis")
 async def test_a_paused_triage_resumes_in_a_version_with_another_kind_of_system(
     team, simulation, upgrade, monkeypatch
 ):

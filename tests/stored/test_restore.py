@@ -12,12 +12,11 @@ from redis import Redis
 
 from bot.demo.shop.docker import SimulatedDocker
 from bot.demo.shop.surroundings import Surroundings
-from tests.effort import FULL
+from tests.effort import in_full
 from tests.programs import free_port, need, running
 from tests.redis_server import redis_server
 from tests.team import ADMIN, OPERATOR
 
-in_full = pytest.mark.skipif(not FULL, reason="slow: set HANDRAIL_TEST_NO_SKIPS")
 pytestmark = pytest.mark.usefixtures("real_redis")
 
 

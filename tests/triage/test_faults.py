@@ -9,6 +9,7 @@ from bot.demo.shop.alertmanager import Silence
 from bot.demo.shop.docker import ago
 from bot.demo.shop.kubernetes.scene import release
 from bot.demo.shop.prometheus import Alert, Target
+from tests.effort import in_full
 from tests.triage.test_loop import triage
 
 
@@ -106,6 +107,7 @@ FAULTS = {
 
 
 @pytest.mark.parametrize(("play", "finding", "proposal"), FAULTS.values(), ids=FAULTS)
+@in_full
 async def test_a_fault_gets_its_finding_and_only_a_fix_that_fits(team, shop, play, finding, proposal):
     play(shop)
     await team.start()

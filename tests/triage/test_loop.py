@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.effort import in_full
 from tests.programs import free_port
 from tests.team import ON_CALL, OPERATOR, OPS, VIEWER
 from tests.triage.conftest import release
@@ -49,6 +50,7 @@ async def test_a_fix_that_does_not_help_is_followed_by_another_and_both_are_reme
     assert "(to checkout:1) worked" in again.readable
 
 
+@in_full
 async def test_a_third_failure_hands_over_with_what_was_tried(team, shop):
     for number in (3, 4, 5):
         await release(shop, f"checkout:{number}-crash")
@@ -98,6 +100,7 @@ async def test_a_target_that_someone_else_mended_is_not_changed_and_still_verifi
     assert await shop.image("checkout") == "checkout:3"
 
 
+@in_full
 async def test_a_pod_that_comes_up_and_crashes_again_is_not_resolved(team, shop):
     await team.start(triage={"healthy_for": "3s"})
     thread = await triage(team)
@@ -142,6 +145,7 @@ async def test_a_system_that_cannot_be_read_is_unknown_and_does_not_hold_up_the_
     await thread.shows("Resolved")
 
 
+@in_full
 async def test_a_fix_that_cannot_be_checked_is_not_called_resolved(team, shop, simulation):
     team.settings["systems"]["prod"]["timeout"] = "1s"
     await team.start()

@@ -4,6 +4,7 @@ import pytest
 
 from bot.demo.shop.docker import SimulatedDocker, ago
 from bot.demo.shop.prometheus import Alert, SimulatedPrometheus
+from tests.effort import in_full
 from tests.team import OPERATOR, OPS, VIEWER
 from tests.triage.conftest import release
 from tests.triage.test_loop import triage
@@ -28,6 +29,7 @@ def alert(name, service="", severity="critical"):
 
 
 @pytest.mark.parametrize("said", ["was deleted", "is scaled to 0", "0 of 2 ready"])
+@in_full
 async def test_a_service_that_is_gone_or_has_no_pod_ready_is_not_resolved(team, shop, said):
     await team.start()
     thread = await triage(team)
@@ -59,6 +61,7 @@ async def test_what_was_complained_of_is_fixed_whatever_else_is_worse(team, shop
     assert "DiskFull" in (await thread.shows("Resolved")).readable
 
 
+@in_full
 async def test_a_fix_elsewhere_does_not_resolve_the_alert_that_was_asked_about(team, shop, prometheus):
     prometheus.alerts.append(alert("CartLatency", "cart", "warning"))
     await team.start()
@@ -69,6 +72,7 @@ async def test_a_fix_elsewhere_does_not_resolve_the_alert_that_was_asked_about(t
     assert "Start with [1]: CartLatency" in thread.text
 
 
+@in_full
 async def test_an_alert_that_starts_later_on_the_same_service_stands_in_the_way(team, shop, prometheus):
     await team.start()
     thread = await triage(team)
@@ -95,6 +99,7 @@ async def test_the_system_that_is_named_is_the_one_that_is_mended(team, shop):
     assert "(dev)" in (await thread.shows("Resolved")).readable
 
 
+@in_full
 async def test_a_container_is_not_restarted_for_its_database_nor_twice_in_vain(team, docker):
     team.settings["systems"].pop("prod")
     docker.run("invoices", health="unhealthy", log=[(ago(minutes=1), "orders-db:5432: connection refused")])
