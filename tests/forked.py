@@ -10,7 +10,7 @@ from pathlib import Path
 
 from bot.cli import main
 
-PRELOADED = ["pytest", "bot.app", "agents.analytics.sample", "fakeredis"]
+PRELOADED = ["pytest", "bot.app", "agents.ops.triage.graph", "agents.analytics.sample", "fakeredis"]
 TIME_LIMIT_SECONDS = 90
 
 

@@ -71,6 +71,8 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # whatever the locale, since rows hold any script
     gc.set_threshold(50_000)  # at 700, collecting takes half the time of a start, or of a big listing
+    if arguments.command == "serve":
+        gc.disable()  # until it is ready: what a start makes is kept
     try:
         if arguments.command != "demo":
             os.environ.update(from_files(os.environ))  # before the log, which masks the secrets found there

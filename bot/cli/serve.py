@@ -1,5 +1,6 @@
 """`handrail serve`"""
 
+import gc
 import logging
 from argparse import Namespace
 from collections.abc import Mapping
@@ -35,6 +36,8 @@ async def run(arguments: Namespace, environment: Mapping[str, str]) -> int:
         port=port(environment, 3000),
         role=arguments.role,
     ) as app:
+        gc.freeze()  # or each full collection would stall the loop to walk it all
+        gc.enable()
         transport = "Socket Mode" if slack.app_token else "HTTP at /slack/events"
         doing = (
             "It only works on the queue" if arguments.role == "worker" else f"Slack connects over {transport}"

@@ -38,6 +38,7 @@ from bot.store.whole import Store
 log = logging.getLogger(__name__)
 
 STORE_SECONDS = 2.5  # Slack waits 3
+EVENTS_AT_ONCE, IN_LINE_SECONDS = 50, 60
 TRY_AGAIN = "Handrail cannot reach its store, so it may not have taken that. Try again in a moment."
 SLACKBOT = "USLACKBOT"
 _NEW_MESSAGES = {None, "thread_broadcast", "file_share", "bot_message", "me_message"}
@@ -48,6 +49,7 @@ class Inbound:
     def __init__(self, settings: Settings, me: Identity, offer: Offer, store: Store, outbox: Outbox) -> None:
         self._settings, self._me, self._threads, self._outbox = settings, me, store.threads, outbox
         self._submit = Entrance(settings.limits, store.queue, offer).take
+        self._line = asyncio.Semaphore(EVENTS_AT_ONCE)
 
     def bolt_app(self, client: AsyncWebClient, signing_secret: str) -> AsyncApp:
         # Bolt's own auth.test runs on the first event, and loses that event if it fails.
@@ -74,7 +76,8 @@ class Inbound:
 
     async def on_event(self, event: Json, body: Json) -> None:
         """An error here leaves the event unacknowledged, so Slack sends it again."""
-        async with asyncio.timeout(STORE_SECONDS):
+        # In a flood they wait in line. All at once, each would be half stored when its time ran out.
+        async with asyncio.timeout(IN_LINE_SECONDS), self._line, asyncio.timeout(STORE_SECONDS):
             if event["type"] in ("message", "app_mention"):
                 await self._on_message(event, body.get("is_ext_shared_channel"))
             elif event["type"] == "app_home_opened" and event.get("tab") == "home":

@@ -15,7 +15,7 @@ _OFFERED = re.compile(
 
 
 def renamed(text: str, names: CommandNames) -> str:
-    return _OFFERED.sub(lambda name: names.in_slack(name[0]), text)
+    return _OFFERED.sub(lambda name: names.in_slack(name[0]), text) if "/" in text else text
 
 
 def with_real_commands(content: Json, names: CommandNames) -> Json:
