@@ -12,7 +12,6 @@ from bot.store.ledger import Ledger
 from bot.store.threads import Threads
 from bot.work.forgetting import Forgetting
 
-LONGEST_QUESTION = 100_000
 LONGEST_ASIDE = 40
 _AGREEMENT = re.compile(
     r"(?:(?:y|yes|yep|yeah|ok|okay|sure|approved?|confirm(?:ed)?|go|ahead|do|it|please|proceed|lgtm"
@@ -42,8 +41,6 @@ class Asides:
         if text == "help" or not (text or request.orchestrator == "triage"):
             hint = "Ask me a question here, or see /handrail help."
             return Text(text=hint, source="handrail", choices=self.assistant.suggest(request))
-        if len(text) > LONGEST_QUESTION:
-            return Text(text=f"That is over {LONGEST_QUESTION:,} characters. Send less.", source="handrail")
         said = await self._short_reply(question, text) if len(text) < LONGEST_ASIDE else None
         return Text(text=said, source="handrail") if said else None
 
