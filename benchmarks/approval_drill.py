@@ -66,6 +66,7 @@ def parse_arguments() -> argparse.Namespace:
 def replica_environment(slack: Workspace, cluster: Driver, redis_url: str, folder: Path) -> dict[str, str]:
     settings = {
         "roles": {"operator": [OPERATOR, ON_CALL_GROUP]},
+        "people": {"requests_per_minute": 100_000},  # one person asks for every change
         "channels": {OPS: {"orchestrator": "ops"}},
         "approvals": {"expires_after": f"{EXPIRES_SECONDS}s"},
         "systems": {"kubernetes": cluster.settings},

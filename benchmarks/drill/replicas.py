@@ -20,7 +20,7 @@ from tests.forked import PRELOADED
 from tests.programs import free_port
 
 START_SECONDS = 120
-ALSO_PRELOADED = ["benchmarks.approval_drill", "openai.resources", "google.adk.integrations.openai"]
+ALSO_PRELOADED = ["tests.clusters", "tests.team", "openai.resources", "google.adk.integrations.openai"]
 AIMED_SHARE = 0.7
 AIM_SECONDS = 5
 
