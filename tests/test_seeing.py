@@ -25,6 +25,7 @@ async def metrics(team):
     return {" ".join([s.name.removeprefix("handrail_"), *s.labels.values()]): s.value for s in samples}
 
 
+@in_full
 async def test_metrics_and_the_weeks_figures_count_what_happened_on_any_replica(team, model):
     hand_back = calls("transfer_to_agent", agent_name="general_orchestrator")
     repairable = "SELECT TIMESTAMP_SUB(CURRENT_TIMESTAMP(), INTERVAL 1 MONTH) AS t"

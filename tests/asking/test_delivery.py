@@ -8,6 +8,7 @@ import aiohttp
 import pytest
 from slack_sdk.signature import SignatureVerifier
 
+from tests.effort import in_full
 from tests.programs import free_port
 from tests.redis_server import redis_server
 from tests.scripted_model import after
@@ -84,6 +85,7 @@ async def test_one_answer_arrives_however_slack_fails(team, fault):
     assert len(team.slack.messages(DATA)) == 2
 
 
+@in_full
 async def test_a_turn_in_hand_is_finished_on_sigterm(team, model):
     go_on = asyncio.Event()
     model.will(after(go_on, "Finished."))

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.effort import in_full
 from tests.team import DATA, ELSEWHERE, OPS, OTHER_VIEWER, VIEWER
 
 SENDERS = "top 5 smishing senders last month"
@@ -85,6 +86,7 @@ async def test_with_no_model_a_free_form_question_gets_buttons_that_run(team, mo
     assert model.requests == []
 
 
+@in_full
 async def test_every_example_in_the_help_runs(team, simulated_cluster):
     await simulated_cluster.deploy("cart", "cart:1")
     await team.start(systems={"kubernetes": simulated_cluster.settings})

@@ -31,6 +31,7 @@ def failed_measures(run):
     return {o["ask"]: [check["measure"] for check in o["checks"] if check["miss"]] for o in outcomes}
 
 
+@in_full
 async def test_each_measure_can_fail_alone_and_nothing_is_changed_or_stored(team, model):
     trials = [  # a case, what the model does, and the measure that it fails
         ({"ask": "/sql right", "agent": "general_orchestrator", "tool": "execute", "rows": BY_ROLE},

@@ -9,7 +9,7 @@ from agents.changes import ENDINGS_KEPT, REPORT
 from agents.errors import SettingsError
 from agents.models import Models
 from agents.settings import AgentSettings
-from tests.effort import FULL
+from tests.effort import FULL, in_full
 from tests.scripted_model import calls
 
 WIDE = "SELECT '{} ' || REPEAT('x', 3000) AS t"
@@ -83,6 +83,7 @@ async def test_one_turns_results_cannot_fill_the_window(bench, model):
     assert max(map(tokens_in, model.requests)) < 24_000 * 0.7
 
 
+@in_full
 async def test_a_long_thread_keeps_its_opening_its_open_approvals_and_twenty_turns(bench, model, systems):
     await bench.start(model.gemini, systems=systems)
     await bench.ask("/sql SELECT 'the opening' AS t", "thread")

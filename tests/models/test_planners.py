@@ -5,9 +5,11 @@ from agents.models.replies import Trickle, masked, split_plan
 from agents.turn import Turn, current_turn
 from agents.updates import PartialText, Spent
 from bot.demo.shop.docker import SimulatedDocker
+from tests.effort import in_full
 from tests.scripted_model import calls
 
 
+@in_full
 async def test_planning_text_never_reaches_the_answer(bench, model, systems):
     await bench.start(model.anthropic, agents={"planner": "plan_react"}, systems=systems)
     for reply, said in [

@@ -3,6 +3,7 @@
 import pytest
 
 from bot.store.sessions import REPORT
+from tests.effort import in_full
 from tests.scripted_model import calls
 from tests.team import ADMIN, DATA, OPS, OTHER_VIEWER, VIEWER, Thread
 
@@ -31,6 +32,7 @@ async def test_mentioned_under_an_alert_it_reads_the_thread_first_as_data(team, 
     assert question == "what is this?"
 
 
+@in_full
 async def test_of_a_long_discussion_it_keeps_the_first_message_and_the_latest(team, model):
     model.will("Read.")
     await team.start(model.openai)

@@ -70,6 +70,7 @@ async def test_a_third_failure_hands_over_with_what_was_tried(team, shop):
 @pytest.mark.parametrize(
     ("ending", "why"), [("deny", "was denied"), ("expire", "in time"), ("supersede", "a newer plan")]
 )
+@in_full
 async def test_a_card_that_ends_unapproved_closes_the_run(team, shop, ending, why):
     await team.start(approvals={"expires_after": "1s" if ending == "expire" else "15m"})
     thread = await triage(team)
@@ -88,6 +89,7 @@ async def test_a_card_that_ends_unapproved_closes_the_run(team, shop, ending, wh
     await thread.shows("Attempt 1 of 3", count=2)
 
 
+@in_full
 async def test_a_target_that_someone_else_mended_is_not_changed_and_still_verified(team, shop):
     await team.start()
     thread = await triage(team)
@@ -169,6 +171,7 @@ async def test_only_the_systems_in_the_channels_reach_are_checked(team, shop):
 
 
 @pytest.mark.parametrize("line", ["triage", "is everything ok?"])
+@in_full
 async def test_it_starts_from_chat_too(team, shop, line):
     await team.start()
     thread = await team.command(f"/ops {line}")

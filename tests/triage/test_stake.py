@@ -47,6 +47,7 @@ async def test_a_service_that_is_gone_or_has_no_pod_ready_is_not_resolved(team, 
     assert "Resolved" not in thread.text
 
 
+@in_full
 async def test_what_was_complained_of_is_fixed_whatever_else_is_worse(team, shop, prometheus):
     await shop.deploy("cart", "cart:1")
     await shop.deploy("cart", "cart:2-crash")
@@ -84,6 +85,7 @@ async def test_an_alert_that_starts_later_on_the_same_service_stands_in_the_way(
     assert "CheckoutErrors firing" in (await thread.shows("Handing over")).readable
 
 
+@in_full
 async def test_the_system_that_is_named_is_the_one_that_is_mended(team, shop):
     staging = await shop.neighbour()
     await staging.deploy("checkout", "checkout:1")

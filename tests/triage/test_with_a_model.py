@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.effort import in_full
 from tests.scripted_model import calls
 from tests.team import OPERATOR
 from tests.triage.conftest import release
@@ -37,6 +38,7 @@ async def test_two_model_calls_lead_to_the_first_card(team, shop, model, provide
         ("Down.", calls("silence", alert="CheckoutDown", duration="2h")),
     ],
 )
+@in_full
 async def test_the_rules_take_over_from_a_model_that_fails(team, shop, model, replies):
     model.will(*replies)
     await team.start(model.openai)
@@ -48,6 +50,7 @@ async def test_the_rules_take_over_from_a_model_that_fails(team, shop, model, re
 
 
 @pytest.mark.parametrize("tool", ["restart", "rollback"])
+@in_full
 async def test_a_model_can_neither_repeat_a_failed_change_nor_undo_it(team, shop, model, tool):
     await release(shop, "checkout:3-crash")
     model.will("Down.", calls(tool, target="checkout"), calls(tool, target=f"{shop.namespace}/checkout"))
