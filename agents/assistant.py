@@ -150,7 +150,7 @@ class Assistant:
         turn = Turn(request, tell)
         current_turn.set(turn)
         try:
-            await self._load_engine()
+            await asyncio.shield(self.warm_up())
             async with asyncio.timeout(None if request.ending else TURN_SECONDS):  # the verifier has limits
                 await self._run(turn, await self.orchestrator_for(request), happened)
                 while orchestrator := turn.passed_to:  # across at most once, and back at most once
@@ -169,10 +169,10 @@ class Assistant:
                 )
             await self._remember(request, [each for each in happened if isinstance(each, Proposed)])
 
-    async def _load_engine(self) -> None:
-        """Every turn needs ADK's workflow engine, which the first would otherwise load on the event loop."""
+    def warm_up(self) -> asyncio.Task[App]:
+        """Starts to load ADK's workflow engine, which every turn needs, off the event loop."""
         self._loading = self._loading or asyncio.create_task(asyncio.to_thread(self.app, "triage"))
-        await asyncio.shield(self._loading)
+        return self._loading
 
     async def _remember(self, request: Request, proposals: Sequence[Proposed]) -> None:
         if not (

@@ -48,6 +48,7 @@ async def main(folder):
         (folder / "handrail.yml").write_text(yaml.safe_dump({"systems": shop.systems}))
         settings = load_settings({"HANDRAIL_CONFIG": str(folder / "handrail.yml")})
         async with terminal_assistant(settings, {}) as assistant:
+            await assistant.warm_up()  # as `handrail serve` does
             for _ in range(ROUNDS):
                 alone = {name: seconds async for name, seconds in _alone(settings)}
                 together = await _to_the_join(assistant, settings)

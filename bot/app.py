@@ -199,4 +199,7 @@ async def open_app(
                 ready["Slack"] = await enter(socket_mode(bolt, slack.app_token))
             else:
                 routes.append(web.post("/slack/events", signed_endpoint(bolt, slack.signing_secret)))
-        yield Running(await enter(listening(routes, host, port)), tasks)
+        running = Running(await enter(listening(routes, host, port)), tasks)
+        if assistant:
+            assistant.warm_up()  # once ready, so that neither the start nor the first question waits for it
+        yield running
