@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 
 from agents.ops.fleet import Fleet
 from agents.ops.journal import tools as journal
-from agents.ops.system import Specialist
+from agents.ops.system import Specialist, specialists_of
 from agents.ops.systems import SYSTEMS
 from agents.plans import Call
 from agents.requests import Request
@@ -29,7 +29,7 @@ TRIAGE = Specialist(
     ),
 )
 SPECIALISTS = (
-    *{system.specialist.agent: system.specialist for system in SYSTEMS}.values(),
+    *specialists_of(SYSTEMS).values(),
     journal.JOURNAL,
     TRIAGE,
 )

@@ -68,3 +68,8 @@ class System:
     """The call that a message stands for, only when every word of it is accounted for."""
     examples: Sequence[str]
     """Shortcuts that only read and need no name, so they run on anyone's system."""
+
+
+def specialists_of(systems: Sequence[System]) -> dict[str, Specialist]:
+    """Each once, by its agent's name, in the systems' order."""
+    return {system.specialist.agent: system.specialist for system in systems}

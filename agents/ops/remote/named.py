@@ -7,6 +7,7 @@ from agents.extras import require
 from agents.ops.journal.tools import JOURNAL
 from agents.ops.remote import Remotes
 from agents.ops.remote.settings import A2aPeer, McpServer
+from agents.ops.system import specialists_of
 from agents.ops.systems import SYSTEMS
 
 
@@ -17,7 +18,7 @@ def remotes_of(
     served: str | None = None,
 ) -> Remotes:
     """Contacts nothing. A specialist's MCP servers are called by the process that runs it."""
-    servable = {system.specialist.agent: system.specialist for system in SYSTEMS}
+    servable = specialists_of(SYSTEMS)
     borrowers = servable | {JOURNAL.agent: JOURNAL}
     for name in [*a2a, *filter(None, [served])]:
         _require_among("AGENT" if name == served else "a2a", name, servable, "be served apart")

@@ -20,7 +20,7 @@ from agents.ops.findings import Finding
 from agents.ops.fleet import Fleet
 from agents.ops.runbooks import Runbooks
 from agents.ops.shown import length_of
-from agents.ops.system import Specialist
+from agents.ops.system import Specialist, specialists_of
 from agents.ops.systems import SYSTEMS
 from agents.ops.triage import wording
 from agents.ops.triage.actor import Actor
@@ -55,7 +55,7 @@ class Graph:
     verifier: Verifier
 
     def workflow(self) -> Workflow:
-        specialists = {system.specialist.agent: system.specialist for system in SYSTEMS}.values()
+        specialists = specialists_of(SYSTEMS).values()
         checks = tuple(
             FunctionNode(func=self._checking(each), name=f"check_{each.agent}") for each in specialists
         )
