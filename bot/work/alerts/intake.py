@@ -1,9 +1,9 @@
 """Takes a notification in. It is stored before anyone is told that it was taken."""
 
 import asyncio
-import hmac
 from dataclasses import dataclass, field
 
+from agents.bearer import bears
 from bot.settings.schema import Alerts
 from bot.store.alerts import Episodes
 from bot.store.items import Submit
@@ -24,10 +24,7 @@ class Intake:
     slots: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(AT_ONCE))
 
     def admits(self, authorization: str) -> bool:
-        scheme, _, token = authorization.partition(" ")
-        given = token.strip().encode(errors="surrogateescape")
-        is_ours = hmac.compare_digest(given, self.settings.token.get_secret_value().encode())
-        return is_ours and scheme.lower() == "bearer"
+        return bears(authorization, self.settings.token.get_secret_value())
 
     async def take(self, body: bytes) -> None:
         received_at = now()
