@@ -1,13 +1,14 @@
 """Saved questions that are asked in a channel at set times."""
 
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import cast
+from zoneinfo import ZoneInfo
 
+from cronsim import CronSim
 from pydantic import JsonValue
 from redis.asyncio import Redis
 
 from agents.data import Data
-from bot.cadence import Cadence
 from bot.store import keys
 from bot.store.queue import take_due
 
@@ -17,6 +18,24 @@ if redis.call('HEXISTS', KEYS[1], ARGV[1]) == 0 then return end
 redis.call('HSET', KEYS[1], ARGV[1], ARGV[2])
 redis.call('ZADD', KEYS[2], ARGV[3], ARGV[1])
 """
+
+
+class Cadence(Data, frozen=True):
+    cron: str
+    zone: str
+    words: str
+
+    def after(self, moment: datetime) -> datetime:
+        return next(CronSim(self.cron, moment.astimezone(ZoneInfo(self.zone)))).astimezone(UTC)
+
+    @property
+    def times_a_day(self) -> int:
+        """On a day that it fires."""
+        fields = CronSim(self.cron, datetime.now(UTC))
+        return len(fields.hours) * len(fields.minutes)
+
+    def __str__(self) -> str:
+        return f"{self.words} ({self.zone})"
 
 
 class Schedule(Data, frozen=True):

@@ -4,7 +4,6 @@ import asyncio
 import contextlib
 import hashlib
 import logging
-import re
 from dataclasses import dataclass
 from typing import cast
 
@@ -13,6 +12,7 @@ from pydantic import JsonValue
 
 from agents.analytics.advice import near_miss
 from agents.analytics.browsing import require_a_dataset
+from agents.analytics.library import Library
 from agents.analytics.parameters import bind
 from agents.analytics.questions import SavedQuestion
 from agents.analytics.shelf import Shelf
@@ -20,7 +20,6 @@ from agents.errors import HandrailError, Mistake, Refused
 from agents.language import language_of
 from agents.plans import Call
 from agents.transcript import with_values
-from bot.cadence import Cadence, out_of_order, parse_wish
 from bot.settings.schema import Settings
 from bot.slack.blocks import Message, notice
 from bot.slack.calls import SlackRefused
@@ -29,11 +28,13 @@ from bot.slack.views import schedules as views
 from bot.store.items import Question, Sent, message_id
 from bot.store.lanes import SCHEDULE_LANES
 from bot.store.results import Result
-from bot.store.schedules import Schedule, Schedules
+from bot.store.schedules import Cadence, Schedule, Schedules
 from bot.work.clock import now
 from bot.work.opener import Opener
 from bot.work.people import Admins, send_dm
 from bot.work.sharing import Sharing
+from bot.work.when import read_when
+from bot.work.wish import read_wish
 
 log = logging.getLogger(__name__)
 
@@ -51,25 +52,19 @@ class Scheduler:
     opener: Opener
 
     async def from_words(self, sent: Sent, text: str) -> Message:
-        wish = await asyncio.to_thread(parse_wish, text, await self._zone_of(sent.user))
+        zone = await self._zone_of(sent.user)
         library = (await self.shelf.refresh()).within(self.settings.access(sent.channel).datasets)
-        # Handrail itself writes "TITLE, on cron", but a title may end in "on" too.
-        bare = re.sub(r'"?,?(?: on)?$', "", wish.question)
-        shortcut = library.shortcut(wish.question) or library.shortcut(bare)
-        if not shortcut or not (question := library.saved_as(str(shortcut.call.arguments["sql"]))):
+        asked, when = await asyncio.to_thread(read_wish, text, zone, lambda q: bool(_asked_for(library, q)))
+        if not when or not (found := _asked_for(library, asked)):
             require_a_dataset(library.catalog)
-            if miss := near_miss(library, wish.question):
+            if miss := near_miss(library, asked):
                 raise Mistake(miss.problem("en"))
-            if hint := out_of_order(wish.question):
-                raise Mistake(hint)
-            near = ", ".join(f'"{each.title}"' for each in library.nearest(wish.question))
-            guess = f"Write its title, such as {near}." if near else "None is saved here."
-            hint = "Run this query first." if shortcut else f"{guess} For a new one, ask it first."
+            hint = _instead(library, asked)
             raise Mistake(f"Only a saved question can be scheduled. {hint} {await self._how_to_save(sent)}")
-        values = cast(dict[str, JsonValue], shortcut.call.arguments.get("parameters", {}))
+        question, values = found
         bind(question.parameters.keys(), question.parameters, values)
-        title = question.title_in(language_of(wish.question))
-        return await self._start(sent, question, values, title, wish.cadence, wish.channel or sent.channel)
+        title = question.title_in(language_of(asked))
+        return await self._start(sent, question, values, title, when.cadence, when.channel or sent.channel)
 
     async def offer(self, sent: Sent, result: Result) -> Message:
         question = await self._saved(sent, result)
@@ -79,9 +74,9 @@ class Scheduler:
 
     async def from_preset(self, sent: Sent, result: Result, words: str) -> Message:
         question = await self._saved(sent, result)
-        wish = await asyncio.to_thread(parse_wish, f"this {words}", await self._zone_of(sent.user))
+        when = await asyncio.to_thread(read_when, words, await self._zone_of(sent.user))
         title = question.title_in(language_of(result.question))
-        return await self._start(sent, question, result.table.parameters, title, wish.cadence, sent.channel)
+        return await self._start(sent, question, result.table.parameters, title, when.cadence, sent.channel)
 
     async def _saved(self, sent: Sent, result: Result) -> SavedQuestion:
         if question := (await self.shelf.refresh()).saved_as(result.table.sql or ""):
@@ -202,6 +197,22 @@ class Scheduler:
             )
 
         await self.opener.open(key, schedule.channel, views.firing(schedule), question_in)
+
+
+def _asked_for(library: Library, text: str) -> tuple[SavedQuestion, dict[str, JsonValue]] | None:
+    arguments = shortcut.call.arguments if (shortcut := library.shortcut(text)) else None
+    if arguments and (question := library.saved_as(str(arguments["sql"]))):
+        return question, cast(dict[str, JsonValue], arguments.get("parameters", {}))
+    return None
+
+
+def _instead(library: Library, text: str) -> str:
+    """What to do about a question that is not a saved one."""
+    if library.shortcut(text):
+        return "Run this query first."
+    if near := ", ".join(f'"{each.title}"' for each in library.nearest(text)):
+        return f"Write its title, such as {near}. For a new one, ask it first."
+    return "None is saved here yet, so ask yours first."
 
 
 def _retitled(schedule: Schedule, question: SavedQuestion | None) -> Schedule:

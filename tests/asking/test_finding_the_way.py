@@ -2,10 +2,8 @@
 
 import pytest
 
-from agents.errors import Mistake
 from agents.transcript import shown_rows, spreadsheet_cell
 from agents.updates import Table
-from bot.cadence import parse_wish
 from tests.effort import in_full
 from tests.programs import free_port
 from tests.team import ADMIN, DATA, OPS, VIEWER
@@ -113,37 +111,6 @@ def test_a_small_number_is_written_out_in_a_csv():
     assert spreadsheet_cell(-1.5e-09) == "-0.0000000015"
 
 
-@pytest.mark.parametrize(
-    ("words", "hint"),
-    [
-        ("every week", "every Monday"),
-        ("every week on Monday", "every Monday"),
-        ("weekly", "every Monday"),
-        ("daily at 9", "every day at 9:00, or"),
-        ("every mon at 9", "every monday?"),
-        ("every 15 minutes", "cron */15"),
-        ("every 6 hours", "cron 0 */6"),
-        ("every day at 9:00 KST", '"KST". A time zone'),
-        ("every day at 9:00 UTC+9", "A time zone"),
-        ("every Monday and Friday at 9", "MON,FRI"),
-        ("every day at noon", "17:30"),
-        ("every day in #nowhere", "Pick the channel"),
-        ("every month on the 15th", "cron 0 9 15 * *"),
-        ("every Monday on the 1st", "cron 0 9 15 * *"),
-        ("", "five fields"),
-    ],
-)
-def test_a_schedule_that_cannot_be_read_names_the_fault(words, hint):
-    with pytest.raises(Mistake) as error:
-        parse_wish(f"monthly churn {words}", "UTC")
-    assert hint in str(error.value)
-
-
-@pytest.mark.parametrize("days", ["MON,FRI", "SAT,SUN"])
-def test_the_cron_lines_that_are_suggested_fire_once_on_their_days(days):
-    assert parse_wish(f"q cron 0 9 * * {days}", "UTC").cadence.times_a_day == 1
-
-
 @in_full
 async def test_where_no_dataset_is_in_reach_a_listing_or_a_query_says_so(team):
     await team.start(default_access={"datasets": []})
@@ -160,18 +127,3 @@ async def test_a_query_that_also_reads_as_a_question_is_told_how_to_run(team):
 
     await thread.reply("select country region from family.users")
     assert (await thread.table())[0] == ["region"]
-
-
-@pytest.mark.parametrize(
-    ("words", "hint"),
-    [
-        ("every day monthly churn", "Put the question first."),
-        ("every Monday at 9:00 weekly malware detections", "Put the question first."),
-        ("cron 0 9 * * * monthly churn", "Put the question first."),
-        ("daily monthly churn", "Write: /handrail schedule QUESTION"),
-        ("our monthly churn", "Write: /handrail schedule QUESTION"),
-    ],
-)
-def test_a_period_in_a_questions_title_is_not_taken_for_its_schedule(words, hint):
-    with pytest.raises(Mistake, match=f"^{hint}"):
-        parse_wish(words, "UTC")

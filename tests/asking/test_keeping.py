@@ -86,7 +86,7 @@ async def test_a_new_title_can_be_asked_for_and_its_schedules_take_it(team):
         assert reply in (await team.private(rename + title, ADMIN)).readable
 
     assert "unity, every month" in (await team.private("/handrail schedules")).readable
-    assert "last" in (await team.private("/handrail schedule unity at 9am every day")).readable
+    assert "Scheduled in" in (await team.private("/handrail schedule unity at 9am every day")).readable
 
 
 @in_full

@@ -3,11 +3,7 @@
 from datetime import UTC, datetime, timedelta
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
-from agents.errors import Mistake
-from bot.cadence import parse_wish
 from tests.effort import in_full
 from tests.scripted_model import calls
 from tests.team import ADMIN, DATA, OPERATOR, OPS, OTHER_VIEWER, VIEWER, Thread
@@ -103,7 +99,7 @@ async def test_the_schedule_button_offers_times_in_the_persons_own_zone(team):
     assert 'Write its title, such as "Monthly churn"' in near
     assert "For a new one, ask it first. An admin" in near
     early = await team.private("/handrail schedule monthly churn, at 9am, every day")
-    assert "Put the time and the channel last" in early.readable
+    assert "Monthly churn, every day at 09:00" in early.readable
 
 
 async def test_a_channels_access_holds_for_schedules_when_made_and_when_fired(team, days_pass):
@@ -128,71 +124,3 @@ async def test_a_schedules_owner_hears_that_it_cannot_post(team, days_pass):
 
     [told] = await team.slack.wait_for(lambda: team.slack.messages(team.slack.dm(VIEWER)))
     assert "Slack says not_in_channel" in told.readable
-
-
-@pytest.mark.parametrize(
-    ("words", "after", "fires"),
-    [
-        ("q every day at 9:00 asia/seoul", "2026-03-01T00:00", "2026-03-02T00:00"),
-        ("q every weekday at 12am", "2026-03-06T01:00", "2026-03-09T00:00"),
-        ("q each Sunday at 5:30 pm in America/New_York", "2026-03-07T00:00", "2026-03-08T21:30"),
-        ("sales every day every month", "2026-03-07T00:00", "2026-04-01T09:00"),
-        ("q cron */15 * * * * UTC in C0OPS", "2026-03-07T00:01", "2026-03-07T00:15"),
-    ],
-)
-def test_when_a_schedule_next_fires(words, after, fires):
-    cadence = parse_wish(words, "UTC").cadence
-    assert cadence.after(datetime.fromisoformat(after + "Z")) == datetime.fromisoformat(fires + "Z")
-
-
-WORDS = [
-    "q",
-    "every",
-    "day",
-    "hour",
-    "mondy",
-    "at",
-    "9",
-    "25:00",
-    "13pm",
-    "cron",
-    "*",
-    "31",
-    "2",
-    "Asia/Seul",
-    "in",
-]
-
-
-@given(st.lists(st.sampled_from(WORDS), max_size=6), st.sampled_from(["q every", "q cron 0 0"]))
-def test_any_words_give_a_schedule_that_fires_or_a_clear_error(words, start):
-    try:
-        cadence = parse_wish(" ".join([start, *words]), "UTC").cadence
-    except Mistake:
-        return
-    assert cadence.after(moment := datetime.now(UTC)) > moment
-
-
-@pytest.mark.parametrize("when", ["every Monday, at 9:00", "every Monday at 9am", "cron 0 9 * * 1"])
-def test_commas_may_part_a_schedules_time_zone_and_channel(when):
-    wish = parse_wish(f"churn {when}, Asia/Seoul, in {DATA}", "UTC")
-    assert (wish.cadence.cron, wish.cadence.zone, wish.channel) == ("0 9 * * 1", "Asia/Seoul", DATA)
-
-
-@pytest.mark.parametrize(
-    ("when", "hint"),
-    [
-        ("every day at 9:00, KST", "A time zone is written"),
-        ("every day at 9:00 (KST)", "A time zone is written"),
-        ("every day at 9:00, in #data", "Pick the channel"),
-        ("every day at 9:00, 17:00", "one day and one time"),
-        ("every Monday, Friday", "one day and one time"),
-        ("every day, 9am", "A time comes after at"),
-        ("every Monday morning", "A time comes after at"),
-        ("every day at 5 in the evening", "or 5pm"),
-        ("every day at 5 p.m.", "or 5pm"),
-    ],
-)
-def test_the_hint_fits_the_words_that_are_left_over(when, hint):
-    with pytest.raises(Mistake, match=hint):
-        parse_wish(f"churn {when}", "UTC")

@@ -42,8 +42,8 @@ async def test_help_shows_the_renamed_commands(team, model, simulated_cluster):
 
 def test_every_sentence_that_names_a_command_is_renamed_and_data_is_not():
     names, usual = CommandNames(**RENAMED), re.compile(rf"(?<![\w/.:}}-])/({'|'.join(RENAMED)})(?![\w/-])")
-    for folder in ("agents", "bot/slack", "bot/work", "bot/cadence.py"):
-        for path in [*(ROOT / folder).rglob("*.py")] or [ROOT / folder]:
+    for folder in ("agents", "bot/slack", "bot/work"):
+        for path in (ROOT / folder).rglob("*.py"):
             if path.name == "renaming.py" or not usual.search(source := path.read_text(encoding="utf-8")):
                 continue
             nodes = list(ast.walk(ast.parse(source)))
