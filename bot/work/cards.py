@@ -133,7 +133,8 @@ class Cards:
 
 def _change(approval: Approval) -> Entry:
     plan = approval.plan
-    differences = ", ".join(f"{each.field} {before_and_after(plan, each)}" for each in plan.differences)
+    # Not joined by commas: a value may hold its own, or be a sentence.
+    differences = [f"{each.field} {before_and_after(plan, each)}" for each in plan.differences]
     result = "applied" if approval.progress == "overtaken" else outcome(approval)  # the rest came later
     return Entry(
         id=f"change-{approval.id}",
@@ -144,7 +145,7 @@ def _change(approval: Approval) -> Entry:
         thread=approval.thread,
         user=approval.requester or "",
         title=f"{plan.title} on {plan.system}",
-        text=" · ".join(filter(None, [result, differences])),
+        text=" · ".join(filter(None, [result, *differences])),
         approvers=tuple(approval.approvers),
     )
 
