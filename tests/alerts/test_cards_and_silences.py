@@ -56,11 +56,15 @@ async def test_a_thread_offers_a_silence_and_shows_one_that_covers_its_alerts(te
         await team.slack.click(OPERATOR, card, "Approve")
         await team.slack.wait_for(lambda: "Silenced while firing" in thread.root.readable)
         assert "for 2 h. Alertmanager does not tell me if it clears" in thread.root.readable
+        assert (thread.root.buttons, other.root.buttons) == ([], ["Silence for 2h"])
+        await thread.reply("journal")
+        await thread.shows("lasts 2 h · comment Silenced from Slack. · alert ErrorRate")
 
         elsewhere = await team.command("/ops unsilence ErrorRate")
         await team.slack.click(OPERATOR, await elsewhere.card(), "Approve")
         await team.slack.wait_for(lambda: "for 2 h." not in thread.root.readable)
         assert "? Silence ended" in thread.root.readable
+        assert thread.root.buttons == ["Silence for 2h"]
         await send(team.url, notification(alerts[0]) | {"groupKey": "0"})
         await team.slack.wait_for(lambda: "✗ Firing" in thread.root.readable)
         assert "Silenced" not in thread.root.readable + other.root.readable

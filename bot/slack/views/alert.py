@@ -41,7 +41,8 @@ def root(episode: Episode, now: datetime, silence: Choice | None = None) -> Mess
     details = [context("\n".join(news.details[:DETAILS_SHOWN]))] if news.details else []
     shown = [rich(*lines), *details, context(_tally(episode))]
     if not episode.cleared_at:
-        shown += _silence_lines(episode) + ([_asking_here(silence)] if silence else [])
+        is_silenced = episode.silence and episode.silence.until > now
+        shown += _silence_lines(episode) + ([_asking_here(silence)] if silence and not is_silenced else [])
     return _giving_way(Message(escape(clip(f"{state} · {news.headline}", 300)), shown))
 
 
