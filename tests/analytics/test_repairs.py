@@ -103,7 +103,7 @@ def test_a_repair_does_not_get_round_the_guard(library, sql):
 @pytest.mark.parametrize(
     ("sql", "hint"),
     [
-        ("SELECT clicked FROM family.smishing_messages", "no column `clicked`; the table has `is_clicked`"),
+        ("SELECT clicked FROM family.smishing_messages", "no column `clicked`. Did you mean `is_clicked`?"),
         (
             "SELECT TIMESTAMP_DIFF(signup_at, signup_at, WEEK) FROM family.users",
             "whole weeks.*Sundays crossed",

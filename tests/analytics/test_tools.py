@@ -74,10 +74,10 @@ async def test_both_tools_keep_to_the_channels_datasets(library, tool):
     [
         (
             "SELECT clicked FROM family.smishing_messages",
-            "There is no column `clicked`; the table has `is_clicked`",
+            "There is no column `clicked`. Did you mean `is_clicked`?",
         ),
-        ("SELECT u.contry FROM family.users AS u", "There is no column `contry`; the table has `country`"),
-        ("SELECT city FROM family.app_events", "There is no column `city`; the table has `geo.city`"),
+        ("SELECT u.contry FROM family.users AS u", "There is no column `contry`. Did you mean `country`?"),
+        ("SELECT city FROM family.app_events", "There is no column `city`. Did you mean `geo.city`?"),
         ("SELECT role, COUNT(*) FROM family.users", "`role` is neither grouped nor aggregated"),
         ("SELECT user_id FROM family.users, family.subscriptions", "`user_id` is in more than one table"),
         ("SELECT SUM(role) FROM family.users", "SUM takes a number"),

@@ -11,11 +11,21 @@ from agents.analytics.sql.functions import check_call, check_qualified_calls, ch
 from agents.analytics.sql.hints import NoSuchTable
 from agents.analytics.sql.messages import unfenced
 from agents.analytics.sql.mistakes import check_meaning
-from agents.analytics.sql.parser import ONE_SELECT, READ_ONLY, TOO_COMPLEX, check_size, parse, split, tokenize
+from agents.analytics.sql.parser import (
+    ONE_SELECT,
+    READ_ONLY,
+    TOO_COMPLEX,
+    check_size,
+    parse,
+    place_of,
+    split,
+    tokenize,
+)
 from agents.analytics.sql.reading import Reading
 from agents.analytics.sql.repairs.edits import Repair, apply
 from agents.analytics.sql.scope import find_table, names_a_cte, names_an_array
 from agents.analytics.sql.syntax import check_characters, check_same_code
+from agents.analytics.sql.typos import respellings
 from agents.analytics.sql.words import Word
 from agents.errors import Mistake, Refused
 
@@ -59,8 +69,27 @@ def check(text: str, catalog: Catalog | None) -> Query:
     except RecursionError:
         raise Refused(TOO_COMPLEX) from None
     except Mistake as error:
+        if typo := _keyword_typo(unfenced(text), catalog, error):
+            raise typo from None
         error.args = (as_sentence(str(error)),)  # the rules word theirs as clauses
         raise
+
+
+def _keyword_typo(sql: str, catalog: Catalog | None, error: Mistake) -> Mistake | None:
+    """A keyword is offered only if it mends the query, or at least its syntax."""
+    for word, keyword, respelt in respellings(sql):
+        try:
+            _repaired(respelt, catalog)
+        except (Mistake, Refused, RecursionError) as left:
+            if _is_syntax(left) or not _is_syntax(error):
+                continue
+        where = place_of(sql, word.start)
+        return Mistake(f"Syntax error {where}, near `{word.text}`. Did you mean {keyword}?")
+    return None
+
+
+def _is_syntax(error: Exception) -> bool:
+    return str(error).startswith("Syntax error")
 
 
 def _repaired(sql: str, catalog: Catalog | None) -> Query:

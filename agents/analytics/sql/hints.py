@@ -1,7 +1,7 @@
 """What to say about a name that stands for nothing."""
 
 import difflib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from sqlglot import exp
 
@@ -62,9 +62,9 @@ def no_column(
         for child in parent.fields
         if parent.name.lower() in known
     ]
-    missing = _missing(name, [*known, *nested], "the table has" if len(tables) == 1 else "the tables have")
+    missing = missing_column(name, [*known, *nested])
     if _stands_for_a_value(column):
-        return NoSuchColumn(f"{missing}. If it is text, put it in quotes: '{name}'")
+        return NoSuchColumn(f"{missing} If it is text, put it in quotes: '{name}'")
     return missing
 
 
@@ -82,15 +82,18 @@ def check_field(parent: Column, parent_name: str, name: str) -> None:
         )
     known = [child.name.lower() for child in parent.fields]
     if known and name.lower() not in known:
-        raise _missing(name[:100], known, f"`{parent_name}` has" if parent.name else "the table has")
+        raise missing_column(name[:100], known, f" in `{parent_name}`" if parent.name else "")
     if parent.type == "STRING":
         raise Mistake(f"`{parent_name}` is a STRING, with no fields; if it holds JSON, use JSON_VALUE")
 
 
-def _missing(name: str, known: list[str], subject: str) -> NoSuchColumn:
+def missing_column(name: str, known: Iterable[str], where: str = "") -> NoSuchColumn:
     known = list(filter(None, dict.fromkeys(known)))
-    near = [path for path in known if name.lower() in path][:3]
+    near = [path for path in known if name.lower() in path.lower()][:3]
     near = near or difflib.get_close_matches(name.lower(), known, n=2)
-    offered = near or [path for path in known if "." not in path]
-    listed = first_few([f"`{path}`" for path in offered], COLUMNS_LISTED)
-    return NoSuchColumn(f"There is no column `{name}`" + (f"; {subject} {listed}" if listed else ""))
+    offered = [f"`{path}`" for path in near or [path for path in known if "." not in path]]
+    if near or len(offered) == 1:
+        advice = f" Did you mean {' or '.join(offered)}?"
+    else:
+        advice = f" Choose from: {first_few(offered, COLUMNS_LISTED)}." if offered else ""
+    return NoSuchColumn(f"There is no column `{name}`{where}.{advice}")

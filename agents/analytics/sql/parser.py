@@ -43,7 +43,7 @@ def check_size(sql: str) -> None:
     if len(sql) > MAX_BYTES or len(sql.encode(errors="replace")) > MAX_BYTES:
         raise Refused(f"The query is longer than {MAX_BYTES // 1000} kB. Shorten it.")
     if not "".join(sql.split()).isprintable() and (odd := _unreadable(sql)) is not None:
-        raise Mistake(f"The query has an invalid character {_at(sql, odd)}. Remove it.")
+        raise Mistake(f"The query has an invalid character {place_of(sql, odd)}. Remove it.")
 
 
 def split(sql: str) -> list[Word]:
@@ -73,7 +73,7 @@ def tokenize(sql: str) -> list[Token]:
         tokens = tokenizer.tokenize(sql)
     except TokenError:
         rest = sql[tokenizer.tokens[-1].end + 1 :] if tokenizer.tokens else sql
-        where = _at(sql, len(sql) - len(rest.lstrip()))
+        where = place_of(sql, len(sql) - len(rest.lstrip()))
         raise Mistake(f"Syntax error {where}: a quote or comment is not closed, or is malformed.") from None
     while tokens and tokens[-1].token_type is TokenType.SEMICOLON:
         tokens.pop()
@@ -101,7 +101,9 @@ def parse(sql: str, tokens: list[Token]) -> exp.Expr:
         raise Mistake(_syntax_error(error)) from None
     except (AssertionError, AttributeError, LookupError, TokenError, TypeError, ValueError):
         # sqlglot raises these for some malformed calls, such as a function without its arguments.
-        raise Mistake(f"Syntax error {_at(sql, parser.offset)}. Check the arguments before it.") from None
+        raise Mistake(
+            f"Syntax error {place_of(sql, parser.offset)}. Check the arguments before it."
+        ) from None
     if tree is None:
         raise Mistake("There is no query to run.")
     _check_nothing_lost(sql, tree, parser.table_spans)
@@ -113,14 +115,16 @@ def _check_nothing_lost(sql: str, tree: exp.Expr, table_spans: list[range]) -> N
     kept = {node.meta.get("start") for node in tree.find_all(exp.Identifier, exp.Func)}
     for span in table_spans:
         if kept.isdisjoint(span):
-            raise Mistake(f"The table {_at(sql, span.start)} is in a place that cannot be checked. Move it.")
+            raise Mistake(
+                f"The table {place_of(sql, span.start)} is in a place that cannot be checked. Move it."
+            )
 
 
 def _unreadable(sql: str) -> int | None:
     return next((i for i, char in enumerate(sql) if char == "\0" or "\ud800" <= char <= "\udfff"), None)
 
 
-def _at(sql: str, offset: int) -> str:
+def place_of(sql: str, offset: int) -> str:
     before = sql[:offset].split("\n")
     return f"at line {len(before)}, column {len(before[-1]) + 1}"
 

@@ -1,12 +1,12 @@
 """DuckDB's errors in the terms of the query that was written, which DuckDB never saw."""
 
-import difflib
 import re
 
 import duckdb
 
 from agents.analytics.sentences import as_sentence
 from agents.analytics.sql.guard import Query
+from agents.analytics.sql.hints import missing_column
 from agents.errors import HandrailError, Mistake, Refused, Unavailable
 
 _NO_COLUMN = re.compile(
@@ -74,10 +74,4 @@ def _no_column(name: str, query: Query) -> str:
     )
     if name.lower() in map(str.lower, known):
         return f"There is no column `{name}` at this point; check its alias and what each subquery selects"
-    near = [path for path in known if name.lower() in path.lower()][:3]
-    near = near or difflib.get_close_matches(name.lower(), known, n=2)
-    offered = near or [path for path in known if "." not in path][:15]
-    if not offered:
-        return f"There is no column `{name}`"
-    subject = "the table has" if len(query.tables) == 1 else "the tables have"
-    return f"There is no column `{name}`; {subject} {', '.join(f'`{path}`' for path in offered)}"
+    return str(missing_column(name, known))
