@@ -3,6 +3,7 @@
 import asyncio
 import hashlib
 import re
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 from agents.analytics.browsing import browsing_call, require_a_dataset
@@ -11,7 +12,6 @@ from agents.analytics.phrases import canonical
 from agents.analytics.questions import Clash, SavedQuestion, parse_question, question_text
 from agents.analytics.shelf import Shelf
 from agents.analytics.sql.guard import Query, check
-from agents.analytics.sql.unnamed import MADE_UP_NAME, unnamed_columns
 from agents.errors import Mistake, Refused
 from agents.listing import first_few
 from agents.routing import named_expert
@@ -22,7 +22,7 @@ from bot.slack.blocks import Message, context, notice
 from bot.slack.text import one_line
 from bot.slack.views.chart import heading
 from bot.slack.views.handrail import deleted_question, saved_questions
-from bot.slack.views.result import chart_for
+from bot.slack.views.result import chart_for, column_words
 from bot.store.audit import AuditLog
 from bot.store.items import Sent
 from bot.store.questions import SavedQuestions
@@ -72,12 +72,7 @@ class Saving:
         names, library = await self.saved.texts(), await self.shelf.refresh()
         question = next((each for each in library.questions if each.name == name and name in names), None)
         if question is None:
-            hint = (
-                "/handrail questions gives each NAME." if names else "No question has been saved from Slack."
-            )
-            raise Mistake(
-                f"Write: /handrail rename NAME NEW TITLE. {hint} For one in a file, change the title there."
-            )
+            raise _not_renamable(name, names, library)
         title = _plain(re.sub(r"""^["“'‘]([^"“”]*)["”'’]$""", r"\1", title))
         if not canonical(title):
             raise Mistake(f"It needs a title. Write: /handrail rename {name} NEW TITLE")
@@ -114,6 +109,16 @@ class Saving:
         await self.saved.save(name, text)
 
 
+def _not_renamable(name: str, saved: Collection[str], library: Library) -> Mistake:
+    if any(question.name == name for question in library.questions):
+        return Mistake(f"`{name}` is in a file, so change the title there.")
+    unknown = f'No saved question has the name "{one_line(name, 60)}". ' if name else ""
+    hint = "/handrail questions gives each NAME." if saved else "No question has been saved from Slack."
+    return Mistake(
+        f"{unknown}Write: /handrail rename NAME NEW TITLE. {hint} For one in a file, change the title there."
+    )
+
+
 def _require_unused(title: str, question: SavedQuestion, library: Library) -> None:
     """A saved question goes before all else, so its title would take these words from everyone."""
     others = replace(library, questions=tuple(each for each in library.questions if each != question))
@@ -126,30 +131,16 @@ def _require_unused(title: str, question: SavedQuestion, library: Library) -> No
 
 def _title(table: Table, query: Query, words: str, *, stands_alone: bool) -> str:
     """It becomes a shortcut, so words that need their thread, or other queries too, get the columns."""
-    table = table.model_copy(update={"columns": _column_words(table, query)})
+    names = [column_words(table, name) for name in table.columns]
     if table.origin != "typed":
-        columns = ", ".join(table.columns)
+        columns = ", ".join(names)
         return _plain(words if stands_alone else f"{one_line(words, 120)} ({columns})")
-    what, tables = _contents(table), sorted({each.table for each in query.tables})
+    what = heading(chart, "", 100) if (chart := chart_for(table)) else first_few(names, COLUMNS_IN_A_TITLE)
+    tables = sorted({each.table for each in query.tables})
     # Without its filter, the title would pass for the whole table's figure.
     where = query.tree.unnest().args.get("where")
     only = f" where {one_line(where.this.sql('bigquery', comments=False), 60)}" if where else ""
     return _plain(f"{what} from {' and '.join(tables)}{only}" if tables else f"Query of {what}")
-
-
-def _column_words(table: Table, query: Query) -> tuple[str, ...]:
-    """An unnamed column goes by its expression, or as `value` if that is inside a subquery."""
-    unnamed = unnamed_columns(query.tree)
-    written = {name: one_line(item.sql("bigquery", comments=False), 40) for name, item in unnamed.items()}
-    return tuple(
-        written.get(name, "value") if MADE_UP_NAME.fullmatch(name) else name for name in table.columns
-    )
-
-
-def _contents(table: Table) -> str:
-    if chart := chart_for(table):
-        return heading(chart, "", 100)
-    return first_few(table.columns, COLUMNS_IN_A_TITLE)
 
 
 def _plain(title: str) -> str:

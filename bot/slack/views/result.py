@@ -6,7 +6,7 @@ import json
 import re
 
 from agents.analytics.sizes import format_bytes
-from agents.analytics.sql.unnamed import MADE_UP_NAME
+from agents.analytics.sql.unnamed import MADE_UP_NAME, expressions_in
 from agents.charts import Chart, chart_of
 from agents.errors import unquoted
 from agents.language import Language, say
@@ -75,7 +75,20 @@ def chart_for_image(table: Table) -> Chart | None:
 def chart_for(table: Table) -> Chart | None:
     """A query's rows get one if they suit it. Other rows must ask for one."""
     wanted = table.sql or table.chart
-    return chart_of(table.columns, table.rows, table.total_rows, table.chart) if wanted else None
+    if not wanted or not (chart := chart_of(table.columns, table.rows, table.total_rows, table.chart)):
+        return None
+    # Only now, or COUNT(user_id) would be taken for an id.
+    labels = {key: column_words(table, getattr(chart, key)) for key in ("x_label", "y_label")}
+    series = tuple(each.model_copy(update={"name": column_words(table, each.name)}) for each in chart.series)
+    return chart.model_copy(update=labels | {"series": series})
+
+
+def column_words(table: Table, label: str) -> str:
+    """An unnamed column goes by its expression, or as `value` where that is not known."""
+    name, space, unit = label.partition(" ")
+    if not (table.sql and MADE_UP_NAME.fullmatch(name)):
+        return label
+    return one_line(expressions_in(table.sql).get(name, "value"), 40) + space + unit
 
 
 def _cells(table: Table, most_rows: int = blocks.TABLE_ROWS - 1) -> list[list[str]]:
