@@ -9,6 +9,7 @@ from bot.settings.schema import Role, Rule, Settings
 from bot.slack.blocks import Block, Json, Message, actions, button, context, notice, rich, run, section, span
 from bot.slack.text import Markup, joined, local_time, markup, mention, one_line
 from bot.slack.views.answer import steps_block
+from bot.slack.views.written import as_written
 from bot.store.items import is_dm
 
 DOT = " · "
@@ -202,7 +203,9 @@ def objection(why: Objection, approval: Approval, settings: Settings) -> Message
 
 def reminder(approval: Approval, settings: Settings) -> Message:
     who, when = _mentions(settings.approvals.notify), local_time(approval.expires_at)
-    return notice(markup("{} {} is still waiting. It expires at {}.", who, _name(approval.plan), when))
+    return notice(
+        markup("{} {} is still waiting. It expires at {}.", who, as_written(_name(approval.plan)), when)
+    )
 
 
 def alarm(approval: Approval) -> Message:
@@ -211,5 +214,5 @@ def alarm(approval: Approval) -> Message:
     what = outcome(approval)
     if approval.run and approval.state != "unknown":  # the card has the cause, and triage tells it too
         what = "applied, but not healthy" if approval.state == "applied" else "Not applied"
-    news = notice(markup("{} {}{}{}", who, _name(approval.plan), DOT, what))
+    news = notice(markup("{} {}{}{}", who, as_written(_name(approval.plan)), DOT, what))
     return replace(news, discreet=_discreet(approval))

@@ -24,6 +24,7 @@ from bot.slack.blocks import (
 )
 from bot.slack.text import Markup, channel_link, clip, joined, local_time, markup, mention, one_line
 from bot.slack.views.confirm import removing_button
+from bot.slack.views.written import as_written
 from bot.store.audit import Entry
 from bot.store.items import is_dm
 
@@ -108,7 +109,7 @@ def waiting_line(approval: Approval, workspace_url: str) -> Markup:
     address = f"{workspace_url}archives/{approval.channel}/p{ts.replace('.', '')}?thread_ts={approval.thread}"
     return joined(
         " · ",
-        markup("<{}|{}>", address, one_line(f"{plan.title} on {plan.system}", 200)),
+        markup("<{}|{}>", address, as_written(one_line(f"{plan.title} on {plan.system}", 200))),
         markup("asked by {}", mention(approval.requester)) if approval.requester else "raised by an alert",
         "in a DM" if is_dm(approval.channel) else markup("in {}", channel_link(approval.channel)),
         markup("expires at {}", local_time(approval.expires_at)),

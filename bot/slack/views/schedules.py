@@ -7,6 +7,7 @@ from agents.transcript import with_values
 from bot.slack.blocks import Block, Message, actions, button, context, notice, section
 from bot.slack.text import Markup, channel_link, markup, mention
 from bot.slack.views.confirm import removing_button
+from bot.slack.views.written import as_written
 from bot.store.items import is_dm
 from bot.store.schedules import Schedule
 
@@ -33,7 +34,8 @@ def _what_in_markup(schedule: Schedule) -> Markup:
     """A cron line is set as code, or Slack would take its stars for bold."""
     cadence = schedule.cadence
     words = cadence.words.replace(cadence.cron, f"`{cadence.cron}`")
-    return markup("{}, {} ({})", with_values(schedule.title, schedule.parameters), words, cadence.zone)
+    title = as_written(with_values(schedule.title, schedule.parameters))
+    return markup("{}, {} ({})", title, words, cadence.zone)
 
 
 def _where(schedule: Schedule) -> Markup:
