@@ -85,9 +85,7 @@ async def open_demo(environment: Mapping[str, str], port: int) -> AsyncIterator[
     if model := environment.get("HANDRAIL_MODEL"):
         note = f"Free-form questions go to {model}."
     else:
-        note = (
-            "No model is set. Saved questions, SQL, /ops and /triage work; set HANDRAIL_MODEL for the rest."
-        )
+        note = "No model is set. For free-form questions, set HANDRAIL_MODEL."
 
     async def start_incident() -> None:
         await shop.start_incident(f"http://127.0.0.1:{running.port}/alerts")
