@@ -112,3 +112,24 @@ async def test_a_failing_plugins_output_is_not_shown(simulated_cluster, connect)
     with pytest.raises(Unavailable, match="could not get its Kubernetes credentials") as raised:
         await deployments(connect(simulated_cluster.settings))
     assert "hunter2" not in str(raised.value)
+
+
+async def test_a_token_pasted_with_its_newline_works(cluster, connect):
+    token = json.loads(cluster.kubeconfig.read_text())["users"][0]["user"]["token"]
+    k8s = connect(cluster.settings | acting(cluster.kubeconfig, {"token": f"{token}\n"}))
+    assert (await deployments(k8s)).summary == "0 deployments"
+
+
+@pytest.mark.parametrize(
+    ("empty", "message"),
+    [
+        ("users", "context local lacks its cluster, `server` or user"),
+        ("clusters", "context local lacks its cluster, `server` or user"),
+        ("contexts", "has no context local"),
+    ],
+)
+async def test_a_list_that_kubectl_wrote_as_null_is_empty(connect, tmp_path, empty, message):
+    path = write_kubeconfig(tmp_path / "config", SERVER, "t")
+    path.write_text(json.dumps(json.loads(path.read_text()) | {empty: None}))
+    with pytest.raises(SettingsError, match=message):
+        connect({"kubeconfig": path})

@@ -65,6 +65,8 @@ def _load(path: Path) -> tuple[KubeConfig, dict[str, Impersonation]]:
     # A parser's own message quotes the file, which holds credentials, so no cause is chained.
     try:
         raw = yaml.safe_load(path.expanduser().read_text())
+        # kubectl writes an empty list as null.
+        raw |= {key: [] for key in ("clusters", "contexts", "users") if raw.get(key, ()) is None}
         acting = {each["name"]: msgspec.convert(each["user"], Impersonation) for each in raw.get("users", [])}
         return KubeConfig.from_dict(raw, path.expanduser()), acting
     except OSError:
@@ -93,6 +95,7 @@ def _select(file: KubeConfig, context: str | None) -> SingleConfig:
 
 def _auth(config: SingleConfig, user: User) -> httpx2.Auth | None:
     """As for kubectl, a path starts at the kubeconfig's folder."""
+    user.token = (user.token or "").strip() or None  # a YAML block ends in a newline, which no header may
     if user.token_file:
         user.token_file = str(config.abs_file(user.token_file))
     elif user.exec and not user.token:
