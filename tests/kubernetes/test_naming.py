@@ -2,7 +2,7 @@
 
 import pytest
 
-from agents.errors import WhichOne
+from agents.errors import Refused, WhichOne
 from agents.ops.systems.kubernetes.changes import restart, rollback, scale
 from agents.ops.systems.kubernetes.check import check
 from agents.ops.systems.kubernetes.logs import logs
@@ -80,3 +80,31 @@ async def test_a_namespace_with_no_rights_at_all_may_be_misspelt(cluster, connec
     k8s = connect(cluster.settings | {"namespaces": [cluster.namespace, "serach"]})
     [gap] = [each for each in (await permissions(k8s)).gaps if each.vital]
     assert "nothing in serach, which may not exist" in gap.advice
+
+
+async def test_a_pod_that_has_been_replaced_leads_to_its_workload(cluster, k8s):
+    for name in ("web", "web-api"):
+        await cluster.deploy(name, "web:1", replicas=0)
+    for tool in (logs, pods, events, restart):
+        with pytest.raises(WhichOne, match=r"Did you mean web-api\?") as unknown:
+            await tool(k8s, "web-api-7d9f8b6c5-x7k2p")
+        assert list(unknown.value.options) == ["web-api"]
+
+
+async def test_a_namespace_with_no_deployment_or_pod_is_not_denied(cluster, connect):
+    k8s, other = connect({"kubeconfig": cluster.kubeconfig}), await cluster.neighbour()
+    about = {"kind": "Job", "namespace": other.namespace, "name": "migrate"}
+    async with cluster.cluster_wide_role():
+        with pytest.raises(WhichOne, match=f"nothing in namespace {cluster.namespace}, which may not exist"):
+            await pods(k8s, f"{cluster.namespace}/")
+        spec = deployment("db", "db:1", 1, {}, {})["spec"]
+        await cluster.create("statefulsets", {"metadata": {"name": "db"}, "spec": spec})
+        assert (await pods(k8s, cluster.namespace)).summary == "0 pods"
+        await other.create("events", {"metadata": {"name": "e"}, "type": "Warning", "involvedObject": about})
+        assert (await events(k8s, f"{other.namespace}/")).summary == "1 event, 1 warning"
+
+
+async def test_a_namespace_that_is_not_allowed_is_not_denied(simulated_cluster, connect):
+    for tool in (pods, events):
+        with pytest.raises(Refused, match="kube-system is not allowed"):
+            await tool(connect(simulated_cluster.settings), "kube-system/")

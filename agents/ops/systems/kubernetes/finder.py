@@ -114,7 +114,8 @@ class Finder:
         if await self._is_in_use(namespace := target.removesuffix("/")):
             return namespace
         if target.endswith("/"):
-            raise no_such("namespace", namespace, self._namespaces(await self._workloads()))
+            self.require_allowed(namespace)
+            raise _vacant(namespace, self._namespaces(await self._workloads()))
         return await self._by_its_pods("workload, pod or namespace", target, or_namespace="/" not in target)
 
     async def replica_sets(self, deployment: Deployment) -> list[ReplicaSet]:
@@ -188,8 +189,12 @@ class Finder:
         """Judged by its contents, since listing namespaces would take a cluster-wide permission."""
         if self._allowed is not None or not is_namespace(namespace):
             return namespace in (self._allowed or ())
+        # Where every pod is refused, only the events say why.
         return bool(
-            await self.items("deployments", Deployment, namespace) or await self.items("pods", Pod, namespace)
+            await self.items("deployments", bool, namespace)
+            or await self.items("pods", bool, namespace)
+            or await self.pod_sets(namespace, forbidden=set())
+            or await self.items("events", bool, namespace, forbidden=set())
         )
 
 
@@ -228,9 +233,20 @@ def _no_deployment(target: str, other: Named, known: Sequence[Deployment], kubec
     )
 
 
+def _vacant(namespace: str, known: Collection[str]) -> WhichOne:
+    said = f"I find nothing in namespace {namespace}, which may not exist. {did_you_mean(namespace, known)}"
+    return WhichOne(said, namespace, no_such("namespace", namespace, known).options)
+
+
 def _unknown(kind: str, target: str, known: Sequence[Named], others: Collection[str] = ()) -> WhichOne:
     name = split_target(target)[1]
     if elsewhere := [each.target for each in known if each.name == name]:
         return WhichOne(f"There is no {kind} {target}. {did_you_mean(target, elsewhere)}", target, elsewhere)
     # Names are compared bare: a shared namespace would make any two of them look alike.
-    return no_such(kind, name, {*others, *(each.name for each in known)})
+    names = {*others, *(each.name for each in known)}
+    error = no_such(kind, name, names)
+    # The pod that an alert names has often been replaced by the time someone asks.
+    owner = max((each for each in names if name.startswith(f"{each}-")), key=len, default="")
+    if owner and not error.options:
+        return WhichOne(f"There is no {kind} {name}. Did you mean {owner}?", name, [owner])
+    return error
