@@ -438,3 +438,77 @@ async def test_an_operators_pod_that_is_meant_to_stay_up_must_be_ready(
     spec = {"restartPolicy": policy, "containers": [{"name": "main"}]}
     server.reply = listing({"pods": [made("kafka-0", "kafka", kind, spec=spec, status=state)]}, None)
     assert [each.summary for each in await check(server.connect())] == [summary]
+
+
+def restarted(times, reason="Unknown", code=255):
+    return READY | {"restartCount": times, "lastState": {"terminated": {"reason": reason, "exitCode": code}}}
+
+
+def with_pods(server, **statuses):
+    """Each has an init container and a proxy. A log says whose it is."""
+
+    async def log(request):
+        asked = (request.path.split("/")[-2], request.query["container"], request.query.get("previous"))
+        return web.Response(text=" ".join(filter(None, asked)))
+
+    own = {"initContainers": [{"name": "migrate"}], "containers": [{"name": "app"}, {"name": "a-proxy"}]}
+    spec = {"replicas": len(statuses), "selector": {}, "template": {"metadata": {}, "spec": own}}
+    placed = own | {"nodeName": "node-1"}
+    lists = {
+        "deployments": [made("web", spec=spec)],
+        "replicasets": [made("web-1", "web", "Deployment", spec=spec)],
+        "pods": [made(name, "web-1", "ReplicaSet", spec=placed, status=s) for name, s in statuses.items()],
+    }
+    server.reply = listing(lists, log)
+    return server.connect()
+
+
+async def test_an_init_container_that_has_done_its_work_does_not_speak_for_a_restart(server):
+    done = {"ready": True, "state": {"terminated": {"reason": "Completed", "exitCode": 0}}}
+    state = {
+        "phase": "Running",
+        "initContainerStatuses": [done | {"name": "migrate", "restartCount": 3}],
+        # A kubelet lists these by name.
+        "containerStatuses": [restarted(1) | {"name": "a-proxy"}, restarted(1, "Error", 1) | {"name": "app"}],
+    }
+    k8s = with_pods(server, one=state)
+    listed = await pods(k8s, "web")
+    assert (column(listed, "restarts"), column(listed, "last exit")) == ([2], ["Error, exit code 1"])
+    assert (await logs(k8s, "web", previous=True)).shown.text == "one app true"
+
+
+async def test_a_pod_that_is_just_starting_hides_no_log_of_the_others(server):
+    serving = {"phase": "Running", "conditions": [{"type": "Ready", "status": "True"}]}
+    k8s = with_pods(
+        server,
+        creating={"phase": "Pending", "containerStatuses": [WAITING | {"name": "app"}]},
+        warming={"phase": "Running", "containerStatuses": [RUNNING | {"name": "app"}]},
+        crashed=serving | {"containerStatuses": [restarted(1) | {"name": "app"}]},
+    )
+    assert (await logs(k8s, "web")).shown.text == "warming app"
+    assert (await logs(k8s, "web", previous=True)).shown.text == "crashed app true"
+
+
+@pytest.mark.parametrize(
+    ("minutes", "conditions", "taint", "summary"),
+    [
+        (0, {}, "", "0 deployments, 1 node ready; 1 node joining or leaving"),
+        (0, {"Ready": "False", "NetworkUnavailable": "True"}, "", "1 node ready; 1 node joining or leaving"),
+        (60, {"Ready": "Unknown"}, "ToBeDeletedByClusterAutoscaler", "ready; 1 node joining or leaving"),
+        (60, {"Ready": "Unknown"}, "node.kubernetes.io/unreachable", "node new: NotReady"),
+        (60, {"Ready": "True", "NetworkUnavailable": "True"}, "", "node new: Ready, NetworkUnavailable"),
+    ],
+)
+async def test_a_node_that_comes_or_goes_is_neither_ready_nor_a_fault(
+    server, minutes, conditions, taint, summary
+):
+    def node(name, states, **spec):
+        return made(
+            name, spec=spec, status={"conditions": [{"type": t, "status": states[t]} for t in states]}
+        )
+
+    new = node("new", conditions, taints=[{"key": taint}] if taint else [])
+    new["metadata"]["creationTimestamp"] = (datetime.now(UTC) - timedelta(minutes=minutes)).isoformat()
+    server.reply = listing({"nodes": [node("old", {"Ready": "True"}), new]}, None)
+    [finding] = await check(server.connect())
+    assert finding.summary.endswith(summary)

@@ -52,8 +52,11 @@ async def check(cluster: Cluster) -> list[Finding]:
         *_brood_findings(cluster.name, broods, names),
     ]
     others = list(_sound_broods(broods))
-    all_well = _all_well(workloads, len(others), len(nodes.result()), names)
-    summary = "; ".join(filter(None, (all_well, left_out(forbidden))))
+    ready = sum(node.ready for node in nodes.result())
+    unready = len(nodes.result()) - ready
+    passing = f"{counted(unready, 'node')} joining or leaving" if unready else ""
+    all_well = _all_well(workloads, len(others), ready, names)
+    summary = "; ".join(filter(None, (all_well, passing, left_out(forbidden))))
     sound = [*_sound(healthy, names), *others]
     return beside(findings or [Finding(system=cluster.name, level="ok", summary=summary)], sound)
 

@@ -39,8 +39,8 @@ async def logs(
         raise Mistake(f"{scope.target} is scaled to 0, so it has no pods and no logs.")
     if not found:
         raise Mistake(f"{scope.target} has no pods, so it has no logs. Its events may say why.")
-    # An evicted pod's log is gone, and one that has no node has none yet.
-    pod = min(found, key=lambda each: (each.replaced, not each.node))
+    # An evicted pod's log is gone, and one that is only starting has none yet.
+    pod = min(found, key=lambda each: (each.replaced, previous and not each.restarts, _yet_to_run(each)))
     worst = pod.troubled or (pod.most_restarted if previous else pod.awaited)
     container = container.strip() or (worst.name if worst else pod.main_container)
     if container not in pod.container_names:
@@ -72,6 +72,10 @@ async def logs(
     source = pod.target + (others and f", container {container} (it also has {others})")
     source += (" before its restart" if previous else "") + (since and f" in the last {since}")
     return tail.evidence(source, {"pod": pod.target, "container": container, "status": pod.state})
+
+
+def _yet_to_run(pod: Pod) -> bool:
+    return pod.phase == "Pending" and not (pod.troubled or pod.awaited)
 
 
 def _not_started(pod: Pod, container: str) -> Mistake:

@@ -18,7 +18,9 @@ RESTARTED_AT = "kubectl.kubernetes.io/restartedAt"
 CHANGE_CAUSE = "kubernetes.io/change-cause"
 PLAN = "handrail/plan"
 
-_PRESSURES = ("MemoryPressure", "DiskPressure", "PIDPressure", "NetworkUnavailable")
+_NO_ROUTE = "NetworkUnavailable"  # which is how a cloud's new node starts
+_PRESSURES = ("MemoryPressure", "DiskPressure", "PIDPressure", _NO_ROUTE)
+_SCALED_AWAY = "ToBeDeletedByClusterAutoscaler"  # it ends the machine first, and the Node goes later
 _TIME_TO_JOIN = timedelta(minutes=3)
 
 
@@ -197,10 +199,13 @@ class Node:
         self.name, self.created = node.name, node.created
         self.ready = node.condition("Ready").get("status") == "True"
         self.cordoned = bool(node.spec.get("unschedulable"))
-        self.pressures = [kind for kind in _PRESSURES if node.condition(kind).get("status") == "True"]
         # Every node is not ready while it joins, and again as it is taken away.
         joining = node.condition("Ready").get("status") != "Unknown" and since(node.created) < _TIME_TO_JOIN
-        self.down = not (self.ready or joining or node.deleting)
+        leaving = node.deleting or any(each["key"] == _SCALED_AWAY for each in node.spec.get("taints", []))
+        self.down = not (self.ready or joining or leaving)
+        self.pressures = [kind for kind in _PRESSURES if node.condition(kind).get("status") == "True"]
+        if joining and _NO_ROUTE in self.pressures:
+            self.pressures.remove(_NO_ROUTE)
         telling = self.pressures if self.ready else ["Ready", *self.pressures]
         self.messages: list[str] = [text for kind in telling if (text := node.condition(kind).get("message"))]
         self.version: str = node.status.get("nodeInfo", {}).get("kubeletVersion", "")

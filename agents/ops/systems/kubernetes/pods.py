@@ -142,11 +142,19 @@ class Pod:
 
     @property
     def most_restarted(self) -> Container | None:
-        return max(self.containers, key=lambda each: each.restarts) if self.restarts else None
+        """A node's reboot restarts them all alike."""
+        return max(
+            self._restarted, key=lambda each: (each.restarts, each.name == self.main_container), default=None
+        )
 
     @property
     def restarts(self) -> int:
-        return sum(container.restarts for container in self.containers)
+        return sum(container.restarts for container in self._restarted)
+
+    @property
+    def _restarted(self) -> list[Container]:
+        """As for kubectl, an init container that has done its work no longer counts."""
+        return [each for each in self.containers if each.restarts and not (each.ready and each.ended)]
 
     @property
     def well(self) -> bool:
