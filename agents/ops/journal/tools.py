@@ -13,6 +13,7 @@ from agents.errors import Mistake, Refused
 from agents.ops.fleet import Fleet
 from agents.ops.journal.entry import Entry, Search
 from agents.ops.journal.timeline import OUTCOMES, timeline_of
+from agents.ops.mentions import with_names
 from agents.ops.runbooks import Runbooks
 from agents.ops.shown import counted, shortened
 from agents.ops.system import Specialist
@@ -87,7 +88,7 @@ async def write_note(desk: Desk, text: str) -> Evidence:
         channel=request.channel,
         thread=request.thread,
         user=request.user,
-        title=redact(text.strip()),
+        title=redact(await with_names(text.strip())),
         text="worded by the model" if turn and not turn.is_shortcut and text not in request.text else "",
     )
     await desk.journal.write(note)

@@ -10,6 +10,7 @@ from pydantic import JsonValue
 
 from agents.duration import Duration
 from agents.errors import Mistake, WhichOne, no_such
+from agents.ops.mentions import with_names
 from agents.ops.shown import counted, shortened
 from agents.ops.systems.alertmanager.api import Alertmanager, Create, Expected
 from agents.ops.systems.alertmanager.authors import author, by_name
@@ -61,7 +62,7 @@ async def silence(
             f"To shorten that, end it first: unsilence {longer.short_id}"
         )
     muted = await alertmanager.alerts(selection.matchers)
-    comment = _comment(comment)
+    comment = _comment(await with_names(comment))
     new = Create(
         matchers=selection.matchers,
         seconds=int(duration.total_seconds()),
