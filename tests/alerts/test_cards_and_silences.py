@@ -70,6 +70,36 @@ async def test_a_thread_offers_a_silence_and_shows_one_that_covers_its_alerts(te
         assert "Silenced" not in thread.root.readable + other.root.readable
 
 
+@in_full
+async def test_an_alert_stays_silenced_until_the_last_of_its_silences_is_ended(team):
+    async with SimulatedAlertmanager().serving() as manager:
+        team.settings["systems"] = {"alertmanager": {"url": manager.url}}
+        await start(team)
+        labelled = [{"labels": alert()["labels"]}]
+        async with aiohttp.request("POST", f"{manager.url}/api/v2/alerts", json=labelled) as reply:
+            assert reply.ok
+        await send(team.url, notification(alert()))
+        thread = await first_thread(team)
+        for hours in (1, 2):
+            await thread.reply(f"@handrail silence ErrorRate for {hours}h because @viewer is on it")
+            await team.slack.click(OPERATOR, await thread.card(hours), "Approve")
+            await thread.shows("active after", hours)
+        first = await thread.card()
+        assert "comment  @viewer is on it" in first.readable
+        await thread.reply("unsilence ErrorRate")
+        choice = await thread.shows("Say which")
+        assert all(f"ErrorRate, ends in {hours} h" in choice.readable for hours in (1, 2))
+
+        await team.slack.click(OPERATOR, first, "Undo")
+        await team.slack.click(OPERATOR, await thread.card(3), "Approve")
+        await thread.shows("ended after")
+        await thread.reply("unsilence ErrorRate")
+        last = await thread.card(4)
+        assert not any("Silence ended" in version for version in thread.root.versions)
+        await team.slack.click(OPERATOR, last, "Approve")
+        await team.slack.wait_for(lambda: "Silence ended" in thread.root.readable)
+
+
 async def test_news_of_an_alert_whose_thread_was_deleted_goes_to_its_channel(team):
     await start(team)
     await send(team.url, notification(alert()))

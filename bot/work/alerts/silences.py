@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from agents.ops.systems.alertmanager import ALERTMANAGER
 from agents.ops.systems.alertmanager.api import Create
-from agents.ops.systems.alertmanager.changes import MOST_MATCHERS
+from agents.ops.systems.alertmanager.changes import MOST_MATCHERS, leaves_silenced
 from agents.ops.systems.alertmanager.shortcuts import shortcut
 from agents.ops.systems.alertmanager.silence import Selection
 from agents.updates import Choice
@@ -28,7 +28,7 @@ def silence_choice(news: Notification, settings: Settings) -> Choice | None:
 async def silence_notes(applied: Approval, episodes: Episodes, settings: Settings) -> list[AlertChore]:
     """One for each group that the change has silenced in full, or whose silence it has ended."""
     plan = applied.plan
-    if plan.system not in (managers := _alertmanagers(settings)):
+    if plan.system not in (managers := _alertmanagers(settings)) or leaves_silenced(plan):
         return []
     made = Create.model_validate(plan.write) if plan.call.tool == "silence" else None
     until = applied.since + timedelta(seconds=made.seconds if made else 0)

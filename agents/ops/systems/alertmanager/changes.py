@@ -32,6 +32,7 @@ from agents.tools import confirm
 ALERTS_SHOWN = 8
 MOST_MATCHERS = 10
 _LONGEST_COMMENT = 500
+_STILL_SILENCED = "still silenced"
 
 
 @confirm("plan a silence")
@@ -118,7 +119,7 @@ async def end_silence(alertmanager: Alertmanager, silence: str) -> Plan:
                 for m in ending.selection.matchers
             ),
             Difference(field="ends", before=f"in {exactly(left)}", after="now"),
-            *_alert_lines([(a, "still silenced" if len(a.silenced_by) > 1 else "firing") for a in muted]),
+            *_alert_lines([(a, _STILL_SILENCED if len(a.silenced_by) > 1 else "firing") for a in muted]),
         ),
         warnings=tuple(redact(shortened(warning, 400)) for warning in warnings),
         call=Call(tool="end_silence", arguments={"silence": ending.id}),
@@ -127,6 +128,11 @@ async def end_silence(alertmanager: Alertmanager, silence: str) -> Plan:
         write={"end": ending.id},
         planned_at=datetime.now(UTC),
     )
+
+
+def leaves_silenced(plan: Plan) -> bool:
+    """Whether it ends a silence whose alerts another one mutes as well."""
+    return {each.after for each in plan.differences if each.field == "alert"} == {_STILL_SILENCED}
 
 
 def _narrowing(matchers: Sequence[str]) -> list[Matcher]:
@@ -187,7 +193,9 @@ def _one_silence(word: str, silences: Sequence[Silence], alerts: Sequence[Alert]
     if not found:
         raise no_such("silence", word, (s.selection.alert or s.short_id for s in live))
     if len(found) > 1:
-        options = "; ".join(f"{s.short_id} {s.selection}" for s in found[:5])
+        options = "; ".join(
+            f"{s.short_id} {s.selection}, ends in {exactly(to_the_minute(s.left))}" for s in found[:5]
+        )
         raise WhichOne(
             f"{word} has {len(found)} silences. Say which: {options}", word, [s.short_id for s in found[:5]]
         )
