@@ -1,4 +1,4 @@
-"""What the shortcuts of every system, and routing, take for a name, an ordinary word or a log filter."""
+"""What the shortcuts of every system, and routing, take for a name or an ordinary word."""
 
 import re
 
@@ -36,21 +36,6 @@ _OF_A_PHRASE = """
 _OF_A_COMPOUND = """
     on off up in out to of all non pre post re co e self well long short high low one two year day time term
 """
-_OPENING = "\"“'‘`"
-_IN_ONE_PAIR = r"""(?:"[^"]+"|“[^”]+”|'[^']+'|‘[^’]+’|`[^`]+`)(?!.*["”'’`])"""
-# Quoted text may hold quotes, and a keyboard may curl only one of the two. It ends before a second `| grep`.
-_IN_ANY_QUOTES = rf"""[{_OPENING}](?:(?!\| grep ).)+["”'’`]"""
-# More than one word must be quoted, or the rest of a sentence would be searched for.
-LOG_FILTER = (
-    r" (?:\| )?(?:grep|containing) "
-    rf'(?P<containing>{_IN_ONE_PAIR}|{_IN_ANY_QUOTES}|[^\s{_OPENING}][^\s"“]*)(?= |$)'
-    r"(?!(?-i: -[CP]\b))"  # grep's own flags, which in lower case would mean a container or the previous run
-)
-
-
-def filter_text(containing: str) -> str:
-    """The text that a `LOG_FILTER` asks for."""
-    return containing[1:-1] if containing[0] in _OPENING else containing
 
 
 def is_name(word: str) -> bool:

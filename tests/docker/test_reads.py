@@ -165,3 +165,10 @@ async def test_a_log_that_docker_cannot_read_to_its_end_does_not_pass_for_whole(
     assert "could not read the rest: invalid character" in found.summary
     with pytest.raises(Refused, match="could not read all of web's log: invalid character"):
         await container_logs(engine, "web", containing="panic")
+
+
+async def test_a_tail_before_a_pipe_is_all_that_is_searched(docker, team):
+    docker.run("web", log=[(ago(), line) for line in ("error of old", "ok", "error anew", "ok")])
+    await team.start(systems={"docker": docker.settings})
+    thread = await team.command("/ops docker compose logs --tail 2 --since=1h30m web 2>&1 | grep -i ERROR")
+    assert "of old" not in (await thread.shows("error anew")).readable

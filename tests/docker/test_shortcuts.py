@@ -24,7 +24,7 @@ from agents.plans import Call
         (
             "docker logs --tail 20 --since=1h web | grep oom",
             "container_logs",
-            {"target": "web", "lines": 20, "since": "1h", "containing": "oom"},
+            {"target": "web", "lines": 20, "since": "1h", "containing": "oom", "among": 20},
         ),
         *(
             (f"docker logs web | grep {typed}", "container_logs", {"target": "web", "containing": text})
@@ -38,6 +38,8 @@ from agents.plans import Call
             ]
         ),
         ("docker logs -f --tail 20 web", "container_logs", {"target": "web", "lines": 20}),
+        ("docker compose logs -f --tail=20 api", "container_logs", {"target": "api", "lines": 20}),
+        ("docker-compose logs api 2>&1", "container_logs", {"target": "api"}),
         ("docker logs web --follow", "container_logs", {"target": "web"}),
         ("docker stats --no-stream", "container_stats", {}),
         ("restart web", "restart_container", {"target": "web"}),
@@ -64,6 +66,9 @@ def test_a_command_is_a_shortcut(text, tool, arguments):
         "restart all containers",
         "restart shop/web",
         "logs web since yesterday",
+        "docker compose logs api db",
+        "docker compose -p blog logs api",
+        "restart logs container | grep x",
         "docker logs web | grep error | grep timeout",
     ],
 )

@@ -79,7 +79,12 @@ async def container_stats(engine: Engine, target: str = "") -> Evidence:
 
 @read("read logs")
 async def container_logs(
-    engine: Engine, target: str, lines: int = 50, since: Duration | None = None, containing: str = ""
+    engine: Engine,
+    target: str,
+    lines: int = 50,
+    since: Duration | None = None,
+    containing: str = "",
+    among: int = 0,
 ) -> Evidence:
     """Read the end of a container's log, with its earlier runs.
 
@@ -88,10 +93,12 @@ async def container_logs(
         lines: How many lines, 500 at most.
         since: Only this far back, such as 15m.
         containing: Only lines that hold this text, in any case.
+        among: Seek that text in only this many of the newest lines.
     """
     tail = LogTail(lines, containing)
     live = await engine.find(target)
-    query = {"stdout": "1", "stderr": "1", "tail": str(MOST_LINES_SEARCHED if containing else tail.limit)}
+    searched = among if 0 < among < MOST_LINES_SEARCHED else MOST_LINES_SEARCHED
+    query = {"stdout": "1", "stderr": "1", "tail": str(searched if containing else tail.limit)}
     source = live.name
     if since:
         query["since"] = str(max(0, int(time.time() - since.total_seconds())))

@@ -5,34 +5,32 @@ import re
 from pydantic import JsonValue
 
 from agents.duration import DURATION
-from agents.ops.words import LOG_FILTER, filter_text, is_identifier, is_name
+from agents.ops.log_command import log_command
+from agents.ops.words import is_identifier, is_name
 from agents.plans import Call
 
 _TARGET = r"(?:(?:the )?container )?(?P<target>[a-z0-9](?:[a-z0-9_.-]{0,200}[a-z0-9_])?)(?: container)?"
-_LOGS = rf"(?:docker |container )?logs (?:of |for )?{_TARGET}"
+_LOGS = "(?:docker |container |docker[ -]compose )?logs"
 _LOG_OPTION = (
     rf" (?:--)?since[ =](?P<since>(?-i:{DURATION}))"
     r"| (?:(?:--)?tail|last|-n)[ =](?P<lines>[0-9]{1,9})"
 )
-_FILTERED = rf"(?>{_LOGS})(?:{_LOG_OPTION})*(?P<filter>{LOG_FILTER})"
-_FLAGS_FIRST = r"(?i)^((?:docker )?logs)((?: (?:--since|--tail|-n)[ =]\S+)+)( \S+)"
-_STREAMING = r"""(?i)^((?:docker )?(?:logs|stats)[^"“'‘`|]*?) (?:-f|--follow|--no-stream)(?= |$)"""
+_FLAGS_FIRST = rf"(?i)^({_LOGS})((?: (?:--since|--tail|-n)[ =]\S+)+)( \S+)"
+_STREAMING = rf"(?i)^((?:{_LOGS}|(?:docker )?stats).*?) (?:-f|--follow|--no-stream)(?= |$)"
 _FORMS = {
     "containers": r"(?:docker )?containers|docker ps(?: -a| --all)?",
     "container_stats": rf"(?:docker |container )?stats(?: (?:of |for )?{_TARGET})?",
     "container_health": (
         rf"(?:(?:docker|container) health (?:of )?|health (?:of )?(?=container )|describe ){_TARGET}"
     ),
-    "container_logs": rf"{_LOGS}(?:{_LOG_OPTION})*",
+    "container_logs": rf"{_LOGS} (?:of |for )?{_TARGET}(?:{_LOG_OPTION})*",
     "restart_container": rf"(?:docker )?restart {_TARGET}",
 }
 
 
 def shortcut(text: str) -> Call | None:
-    message = re.sub(_STREAMING, r"\1", " ".join(text.split()))
-    message = re.sub(_FLAGS_FIRST, r"\1\3\2", message)
-    if wanted := re.match(_FILTERED, message, re.IGNORECASE | re.ASCII):
-        message = message[: wanted.start("filter")] + message[wanted.end() :]
+    message, containing, tail_first = log_command(text)
+    message = re.sub(_FLAGS_FIRST, r"\1\3\2", re.sub(_STREAMING, r"\1", message))
     for tool, form in _FORMS.items():
         if match := re.fullmatch(form, message, re.IGNORECASE | re.ASCII):
             words = {key: word for key, word in match.groupdict().items() if word}
@@ -41,9 +39,13 @@ def shortcut(text: str) -> Call | None:
             if re.fullmatch(r"(?i)describe \S+", message) and not is_identifier(words["target"]):
                 return None  # anything can be described
             arguments: dict[str, JsonValue] = {**words}
-            if wanted:
-                arguments["containing"] = filter_text(wanted["containing"])
+            if containing:
+                if tool != "container_logs":
+                    return None
+                arguments["containing"] = containing
             if "lines" in words:
                 arguments["lines"] = int(words["lines"])
+                if tail_first:
+                    arguments["among"] = arguments["lines"]
             return Call(tool=tool, arguments=arguments)
     return None

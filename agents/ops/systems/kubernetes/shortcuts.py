@@ -5,9 +5,10 @@ import re
 from pydantic import JsonValue
 
 from agents.duration import DURATION
+from agents.ops.log_command import log_command
 from agents.ops.systems.kubernetes.kubectl import in_own_words
 from agents.ops.systems.kubernetes.names import NAME, NAMESPACE
-from agents.ops.words import LOG_FILTER, filter_text, is_name, is_vague
+from agents.ops.words import is_name, is_vague
 from agents.plans import Call
 
 _TARGET = rf"(?:(?:the )?deployment[ /])?(?P<target>(?:{NAMESPACE}/)?{NAME})(?: deployment)?"
@@ -35,23 +36,18 @@ _NAMESPACE_SAID = (
     rf" in (?:the )?(?:namespace|ns) ({NAMESPACE})(?= |$)",
     rf" in (?:the )?({NAMESPACE}) namespace(?= |$)",
 )
-_ASKS_FOR_LOGS = rf"(?i)(?:(?:kubectl|k)(?: (?:-n|--namespace)[ =]{NAMESPACE})? )?logs "
 _CHANGES = ("restart", "scale", "rollback")
 
 
 def shortcut(text: str) -> Call | None:
-    message = " ".join(text.split())
-    wanted = re.search(LOG_FILTER, message, re.I) if re.match(_ASKS_FOR_LOGS, message) else None
-    if wanted:
-        message = message[: wanted.start()] + message[wanted.end() :]
+    message, containing, _ = log_command(text)
     if not message.isascii():
         return None
     message = re.sub(rf"""(?<=[ =])(["'])({NAME})\1(?= |$)""", r"\2", message.lower())  # as a shell would
     call = _as_it_stands(message) or _reworded(message)
-    if call and wanted:
-        return Call(
-            tool=call.tool, arguments=call.arguments | {"containing": filter_text(wanted["containing"])}
-        )
+    if call and containing:
+        filtered = Call(tool=call.tool, arguments=call.arguments | {"containing": containing})
+        return filtered if call.tool == "logs" else None
     return call
 
 
