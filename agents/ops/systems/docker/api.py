@@ -38,7 +38,7 @@ class Api:
     async def close(self) -> None:
         await self._http.close()
 
-    async def json(self, path: str, **query: str) -> Any:
+    async def json(self, path: str, *, empty_if_gone: bool = False, **query: str) -> Any:
         """No one version suits every engine. One that refuses ours names its own, which is then used."""
         with self._in_its_words():
             try:
@@ -50,8 +50,7 @@ class Api:
                 self._version = own
                 found = await self._http.json("GET", f"/v{own}{path}", query=query)
         if found is None:
-            # Stats end with HTTP 200 and no body if the container is removed between their two readings.
-            raise Gone if path.endswith("/stats") else self._http.not_its_api()
+            raise Gone if empty_if_gone else self._http.not_its_api()
         return found
 
     @contextlib.asynccontextmanager

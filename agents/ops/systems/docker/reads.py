@@ -120,7 +120,9 @@ async def container_logs(
 async def _sample(engine: Engine, container_id: str) -> Json:
     """Docker takes a second or two, since CPU use is the difference between two readings."""
     try:
-        return dict(await engine.api.json(f"/containers/{container_id}/stats", stream="false"))
+        # Stats end with HTTP 200 and no body if the container is removed between the readings.
+        path = f"/containers/{container_id}/stats"
+        return dict(await engine.api.json(path, empty_if_gone=True, stream="false"))
     except Gone:
         return {}
 
