@@ -143,3 +143,23 @@ async def test_a_service_that_is_not_up_is_stopped_though_a_one_off_of_it_runs(d
     (web,) = (each for each in finding.sound if each.service.name == "web")
     assert web.state == "stopped"
     assert "`docker restart shop-web-1`" in web.if_stopped
+
+
+def of_project(project, service):
+    return {"com.docker.compose.project": project, "com.docker.compose.service": service}
+
+
+async def test_a_stopped_service_is_not_hidden_by_its_namesake_in_another_project(docker, engine):
+    docker.run("shop-web-1", state="exited", labels=of_project("shop", "web"))
+    docker.run("shop-db-1", labels=of_project("shop", "db"))
+    docker.run("blog-web-1", labels=of_project("blog", "web"))
+    (finding,) = await check(engine)
+    states = {str(each.service): each.state for each in finding.sound}
+    assert states == {"shop/web": "stopped", "blog/web": "running", "db": "running"}
+
+
+async def test_triage_of_one_project_leaves_a_namesake_in_another_alone(docker, team):
+    docker.run("shop-web-1", labels=of_project("shop", "web"))
+    docker.run("blog-web-1", health="unhealthy", labels=of_project("blog", "web"))
+    await team.start(systems={"docker": docker.settings})
+    await (await team.command("/triage web in shop")).shows("shop/web is in another namespace")

@@ -2,7 +2,8 @@
 
 import asyncio
 import contextlib
-from collections.abc import Collection, Iterator, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from datetime import UTC, datetime, timedelta
 
 from agents.errors import HandrailError
@@ -26,10 +27,13 @@ _STOP_SIGNALS = (130, 137, 143)
 
 async def check(engine: Engine) -> list[Finding]:
     listed = await engine.listed()
+    services = _services(listed)
     suspects = [each for each in listed if _needs_a_look(each)]
     inspected = await asyncio.gather(*(engine.inspect(each.id) for each in suspects[:MOST_INSPECTED]))
     judged = [
-        (live, _finding(engine, live, *fault)) for live in inspected if live and (fault := _fault(live))
+        (live, _finding(engine, live, services[live.id], *fault))
+        for live in inspected
+        if live and (fault := _fault(live))
     ]
     found = list(await asyncio.gather(*(_unless_cut_off(engine, *each) for each in judged)))
     if left_out := len(suspects[MOST_INSPECTED:]):
@@ -37,22 +41,35 @@ async def check(engine: Engine) -> list[Finding]:
         found.append(Finding(system=engine.name, level="unknown", summary=summary))
     running, faulty = [each for each in listed if each.state == "running"], {each.subject for each in found}
     serving = (each for each in running if each.name not in faulty and not each.one_off)
-    sound = (Sound(Service(each.service or each.name), "running") for each in serving)
+    sound = (Sound(services[each.id], "running") for each in serving)
     return beside(
         found or [Finding(system=engine.name, level="ok", summary=f"{len(running):,} running")],
-        [*sound, *_stopped([each for each in listed if not each.one_off], faulty)],
+        [*sound, *_stopped([each for each in listed if not each.one_off], services, faulty)],
     )
 
 
-def _stopped(listed: Sequence[Listed], faulty: Collection[str]) -> Iterator[Sound]:
+def _services(listed: Sequence[Listed]) -> dict[str, Service]:
+    """By container id. A project serves as a namespace only to part namesakes: alerts seldom name it."""
+    projects = Counter(service for service, _ in {(each.service, each.project) for each in listed})
+    return {
+        each.id: Service(each.service, each.project if projects[each.service] > 1 else "")
+        if each.service
+        else Service(each.name)
+        for each in listed
+    }
+
+
+def _stopped(
+    listed: Sequence[Listed], services: Mapping[str, Service], faulty: Collection[str]
+) -> Iterator[Sound]:
     """Each service with no container up or at fault. Compose leaves one `created` if a dependency fails."""
     idle = ("exited", "created")
-    told = {each.service or each.name for each in listed if each.state not in idle or each.name in faulty}
+    told = {services[each.id] for each in listed if each.state not in idle or each.name in faulty}
     for each in listed:
-        if (name := each.service or each.name) not in told:
-            told.add(name)
+        if (service := services[each.id]) not in told:
+            told.add(service)
             advice = f"If that is not meant, say `docker restart {each.name}`."
-            yield Sound(Service(name), "stopped", if_stopped=advice)
+            yield Sound(service, "stopped", if_stopped=advice)
 
 
 async def why_absent(engine: Engine, name: str) -> str:
@@ -130,7 +147,7 @@ def _meant_to_stay_up(live: Container) -> bool:
     return not live.one_off and (live.policy != "no" or live.is_probed or live.publishes_ports)
 
 
-def _finding(engine: Engine, live: Container, level: Level, problem: str) -> Finding:
+def _finding(engine: Engine, live: Container, service: Service, level: Level, problem: str) -> Finding:
     why = _why_restart(live, problem)
     changed = f"{live.name} was created from {live.image} {age(live.created)} ago"
     return Finding(
@@ -141,7 +158,8 @@ def _finding(engine: Engine, live: Container, level: Level, problem: str) -> Fin
         summary=f"{live.name}: {live.condition}",
         evidence=tuple(shortened(line, 300) for line in _evidence(live, problem) if line),
         changed=changed if _is_recent(live.created) else "",
-        service=live.service,
+        service=service.name,
+        namespace=service.namespace,
         fixes=(Fix(call=restart_call(live.name), why=why),) if why else (),
     )
 

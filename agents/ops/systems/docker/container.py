@@ -11,6 +11,7 @@ STEADY_AFTER = timedelta(seconds=60)
 DEFAULT_GRACE = 10
 
 _SERVICE = "com.docker.compose.service"
+_PROJECT = "com.docker.compose.project"
 _ONE_OFF = "com.docker.compose.oneoff"
 _ORDERLY_EXITS = (0, 130, 143)
 
@@ -27,6 +28,7 @@ class Listed:
         """`Up 3 hours (healthy)`. Older engines give a listed container's health nowhere else."""
         labels = raw.get("Labels") or {}
         self.service: str = labels.get(_SERVICE, "")
+        self.project: str = labels.get(_PROJECT, "")
         self.one_off = labels.get(_ONE_OFF) == "True"
         """Made by `compose run`. It has its service's label, but does not serve."""
         self.created = datetime.fromtimestamp(raw["Created"], UTC)
@@ -60,7 +62,6 @@ class Container:
         self.name: str = raw["Name"].lstrip("/")
         self.image: str = config["Image"]
         self.labels: dict[str, str] = config.get("Labels") or {}
-        self.service = self.labels.get(_SERVICE, self.name)
         self.one_off = self.labels.get(_ONE_OFF) == "True"
         self.tty = bool(config.get("Tty"))
         self.grace: int = DEFAULT_GRACE if config.get("StopTimeout") is None else config["StopTimeout"]
