@@ -198,6 +198,13 @@ class Driver:
         headers = {"Content-Type": "application/json-patch+json"}
         return await self._request("PATCH", self._path(resource, name), json=operations, headers=headers)
 
+    async def apply(self, body, manager):
+        """A Deployment, by server-side apply, which only the real server has. Waits."""
+        name, headers = body["metadata"]["name"], {"Content-Type": "application/apply-patch+yaml"}
+        path = self._path("deployments", name)
+        await self._request("PATCH", path, json=body, headers=headers, params={"fieldManager": manager})
+        await self.settled(name)
+
     async def remove(self, resource, name):
         await self._request("DELETE", self._path(resource, name))
 

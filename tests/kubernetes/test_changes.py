@@ -8,6 +8,7 @@ from agents.errors import Mistake, Refused
 from agents.ops.systems.kubernetes.changes import restart, rollback, scale
 from agents.ops.systems.kubernetes.reads import history
 from agents.plans import Call
+from bot.demo.shop.kubernetes.scene import deployment
 from tests.clusters import Write
 from tests.kubernetes.support import call, carry_out, column, shown
 
@@ -188,3 +189,21 @@ async def test_the_preview_warns_that_gitops_will_undo_the_change(cluster, k8s, 
     await cluster.edit("web", mark)
     assert f"{manager} manages web and will undo this" in (await scale(k8s, "web", 3)).warnings[0]
     assert (await restart(k8s, "web")).warnings == ()
+
+
+@pytest.mark.parametrize("sets_the_size", [True, False])
+async def test_the_preview_warns_of_a_conflict_with_the_next_apply(real_cluster, connect, sets_the_size):
+    k8s = connect(real_cluster.settings)
+    for image in ("web:1", "web:2"):
+        body = deployment("web", image, 1, {}, {})
+        if not sets_the_size:
+            del body["spec"]["replicas"]
+        await real_cluster.apply(body, "helm")
+    [warning] = (await rollback(k8s, "web")).warnings
+    assert warning.startswith("helm deploys web by server-side apply")
+    assert (await scale(k8s, "web", 3)).warnings == ((warning,) if sets_the_size else ())
+    assert (await restart(k8s, "web")).warnings == ()
+
+    await real_cluster.edit("web", {"/metadata/labels": {"kustomize.toolkit.fluxcd.io/name": "shop"}})
+    [warning] = (await rollback(k8s, "web")).warnings
+    assert warning.startswith("Flux manages")

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 
 from agents.errors import Mistake, Refused, Stale, Unavailable
 from agents.ops.shown import counted
-from agents.ops.systems.kubernetes.api import Forbidden, NotFound, PatchDoesNotFit
+from agents.ops.systems.kubernetes.api import Forbidden, Json, NotFound, PatchDoesNotFit
 from agents.ops.systems.kubernetes.cluster import Cluster
 from agents.ops.systems.kubernetes.differences import differences
 from agents.ops.systems.kubernetes.objects import Deployment, ReplicaSet, Resource, fingerprint
@@ -190,6 +190,7 @@ async def _plan(
         warnings.append(_autoscaler_warning(autoscaler, change))
     precondition = Precondition.of(live, autoscaled=autoscaler is not None)
     after = await _dry_run(cluster, live, precondition, change)
+    warnings += await _conflict_warnings(cluster, after)
     if revision is None:
         shown = differences(live.spec, after.spec)
     else:
@@ -216,6 +217,34 @@ async def _dry_run(cluster: Cluster, live: Deployment, expected: Precondition, c
         return Deployment(await cluster.api.patch(live.namespace, live.name, patch, dry_run=True))
     except (PatchDoesNotFit, NotFound):
         raise Stale(f"{live.target} changed while the preview was being made. Ask again.") from None
+
+
+async def _conflict_warnings(cluster: Cluster, after: Deployment) -> list[str]:
+    """A patch takes the fields that it changes from whoever applied them. The dry run shows who that is."""
+    kept = _applied_fields(after)
+    # GitOps controllers and operators take their fields back by force, and have a warning of their own.
+    if not kept or _gitops(after) or after.owner:
+        return []
+    before = await cluster.find.current(after.target)  # a list is read without these
+    return [
+        f"{manager} deploys {after.name} by server-side apply, and its next deploy can fail with a conflict "
+        "over this change. If it does, run it with --force-conflicts."
+        for manager, fields in (_applied_fields(before) if before else {}).items()
+        if fields != kept.get(manager)
+    ]
+
+
+def _applied_fields(live: Deployment) -> Json:
+    return {
+        each["manager"]: each.get("fieldsV1")
+        for each in live.metadata.get("managedFields", [])
+        if each.get("operation") == "Apply" and not each.get("subresource")
+    }
+
+
+def _gitops(live: Deployment) -> str:
+    marks = live.labels | live.annotations
+    return next((name for mark, name in _GITOPS_MARKS.items() if mark in marks), "")
 
 
 async def _autoscaler(cluster: Cluster, live: Deployment) -> Resource | None:
@@ -253,8 +282,7 @@ def _warnings(live: Deployment, change: Change) -> Iterator[str]:
     # A restart only adds an annotation that is not in Git, and those are left alone.
     if isinstance(change, Restart):
         return
-    marks = live.labels | live.annotations
-    if manager := next((name for mark, name in _GITOPS_MARKS.items() if mark in marks), None):
+    if manager := _gitops(live):
         yield f"{manager} manages {live.name} and will undo this when it next syncs. Change it in Git too."
     elif live.owner:
         yield f"{live.owner['kind']} {live.owner['name']} owns {live.name}, and its operator may undo this."
