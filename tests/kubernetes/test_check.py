@@ -451,6 +451,19 @@ async def test_a_crash_loop_is_seen_between_its_back_offs(story, state):
     assert (finding.problem, fixes(finding)) == ("crash_loop", [])
 
 
+@pytest.mark.parametrize(
+    ("started", "problem"), [("2025-01-01T00:00:00Z", "crashed"), ("1970-01-01T00:00:00Z", "crash_loop")]
+)
+async def test_old_restarts_make_no_loop_of_a_crash_after_a_long_run(story, started, problem):
+    await story.deploy("web:1", replicas=1)
+    story.simulation.step = lambda: False
+    ended = {"exitCode": 128, "startedAt": started, "finishedAt": timestamp(datetime.now(UTC))}
+    status = story.simulation.store.items("pods")[0]["status"]
+    status["conditions"][0]["status"] = "False"
+    status["containerStatuses"][0] |= {"ready": False, "restartCount": 9, "state": {"terminated": ended}}
+    assert (await story.finding()).problem == problem
+
+
 async def test_pods_on_a_lost_node_get_no_restart(story):
     await story.deploy("web:1", replicas=1)
     story.simulation.step = lambda: False

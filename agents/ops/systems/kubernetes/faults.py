@@ -146,7 +146,8 @@ def _container_fault(pod: Pod, container: Container) -> Fault | None:
         words = container.failure
     elif last and _just_crashed(container, last):
         words = f"crashed {age(last.ended)} ago ({last})" if last.ended else f"crashed ({last})"
-        if container.restarts + container.ended < 2:
+        # The count is for the pod's whole life, so it tells nothing of a crash that ends a long run.
+        if container.restarts + container.ended < 2 or _ran_long(last):
             return Fault("crashed", words, pod=pod, container=container)
     else:
         return None
@@ -162,6 +163,13 @@ def _just_crashed(container: Container, last: Exit) -> bool:
     if not restarted or since(restarted) > CRASH_COUNTS_FOR:
         return False
     return last.ended - last.started < SHORT_RUN if last.started and last.ended else container.restarts > 1
+
+
+def _ran_long(last: Exit) -> bool:
+    # A command that could not be started is said to have started in 1970.
+    if not last.started or not last.started.timestamp() or not last.ended:
+        return False
+    return last.ended - last.started >= SHORT_RUN
 
 
 def _rollout_fault(workload: Deployment | PodSet, pods: Sequence[Pod], past: History | None) -> Fault | None:
