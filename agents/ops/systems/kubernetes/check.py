@@ -9,7 +9,7 @@ from agents.ops.shown import counted, shortened
 from agents.ops.systems.kubernetes.api import side_by_side
 from agents.ops.systems.kubernetes.clues import Clues, gather_clues
 from agents.ops.systems.kubernetes.cluster import Cluster
-from agents.ops.systems.kubernetes.faults import Case, brood_fault, examine
+from agents.ops.systems.kubernetes.faults import Case, Fault, brood_fault, examine
 from agents.ops.systems.kubernetes.finder import left_out
 from agents.ops.systems.kubernetes.fixes import fix_for, withheld_for
 from agents.ops.systems.kubernetes.objects import (
@@ -40,7 +40,7 @@ async def check(cluster: Cluster) -> list[Finding]:
         sets = group.create_task(cluster.find.pod_sets(forbidden=forbidden))
         nodes = group.create_task(cluster.find.items("nodes", Node, forbidden=forbidden))
     workloads: list[Deployment | PodSet] = [*deployments.result(), *sets.result()]
-    broods = _broods(workloads, revisions.result(), pods.result())
+    broods = {each: brood_fault(each) for each in _broods(workloads, revisions.result(), pods.result())}
     # A Deployment that only holds an Argo Rollout's template is at 0, but its service is not.
     argo = [each.running_rollout for each in revisions.result() if each.running_rollout]
     workloads = [w for w in workloads if not (isinstance(w, Deployment) and any(map(w.is_template_of, argo)))]
@@ -200,7 +200,7 @@ def _broods(
     return [Brood(maker, its_pods) for (_, maker), its_pods in made.items()]
 
 
-def _brood_findings(system: str, broods: Sequence[Brood], names: Names) -> list[Finding]:
+def _brood_findings(system: str, broods: Mapping[Brood, Fault | None], names: Names) -> list[Finding]:
     return [
         Finding(
             system=system,
@@ -212,8 +212,8 @@ def _brood_findings(system: str, broods: Sequence[Brood], names: Names) -> list[
             service=brood.name,
             namespace=brood.namespace,
         )
-        for brood in broods
-        if (fault := brood_fault(brood))
+        for brood, fault in broods.items()
+        if fault
     ]
 
 
@@ -227,11 +227,11 @@ def _sound(healthy: Sequence[tuple[Deployment | PodSet, History | None]], names:
         yield Sound(Service(live.name, live.namespace), state, changed, _if_stopped(live))
 
 
-def _sound_broods(broods: Sequence[Brood]) -> Iterator[Sound]:
+def _sound_broods(broods: Mapping[Brood, Fault | None]) -> Iterator[Sound]:
     """Services that are known only by their pods, such as Argo Rollouts."""
-    for brood in broods:
+    for brood, fault in broods.items():
         live = [pod for pod in brood.pods if pod.serves and not pod.deleting and not pod.replaced]
-        if live and all(pod.ready for pod in live) and not brood_fault(brood):
+        if live and all(pod.ready for pod in live) and not fault:
             yield Sound(Service(brood.name, brood.namespace), f"{len(live)} of {len(live)} ready")
 
 
