@@ -92,6 +92,8 @@ class Finding(Data, frozen=True):
     """Best first. Empty when no change that Handrail can make would help."""
     withheld: str = ""
     """A change that could help but is left to a person: why, and how to ask for it."""
+    underway: bool = False
+    """A rollout is in progress that may yet end it."""
     muted: bool = False
     """An `ok` finding for an alert that is silenced or pending. It starts no incident, and ends none."""
     sound: tuple[Sound, ...] = ()

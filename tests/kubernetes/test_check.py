@@ -485,6 +485,39 @@ async def test_starting_pods_are_no_fault_but_do_not_end_one(story):
     assert (finding.level, fixes(finding)) == ("critical", [])
 
 
+@pytest.mark.parametrize(("minutes_ago", "state"), [(1, "under way"), (8, "stuck")])
+async def test_a_rollout_is_not_stuck_while_a_node_may_be_on_its_way(story, minutes_ago, state):
+    await story.deploy("web:1")
+    await story.deploy("web:unschedulable", minutes_ago)
+    finding = await story.finding()
+    assert f"Unschedulable in new pods. The rollout is {state}," in finding.summary
+    assert finding.underway is (state == "under way")
+
+
+async def test_a_fault_that_names_its_pods_does_not_name_them_twice(story):
+    await story.deploy("web:1")
+    await story.deploy("web:stuck", 8)
+    assert (await story.finding()).summary.startswith("web: pods do not start. The rollout is stuck")
+
+
+async def test_failing_old_pods_are_being_replaced_unless_the_rollout_is_paused(cluster, k8s):
+    await cluster.deploy("web", "web:crash")
+    await cluster.deploy("web", "web:stuck")
+    assert (await found(k8s, "crash_loop")).underway
+    await cluster.edit("web", {"/spec/paused": True})
+    finding = await found(k8s, "crash_loop")
+    assert finding.summary.endswith("in old pods, and the rollout is paused")
+    assert not finding.underway
+
+
+async def test_a_release_that_has_stopped_every_old_pod_is_not_yet_healthy(cluster, k8s):
+    await cluster.deploy("web", "web:1")
+    await cluster.edit("web", {"/spec/strategy": {"type": "Recreate"}})
+    await cluster.deploy("web", "web:stuck")
+    finding = await found(k8s, "starting")
+    assert (finding.summary, finding.underway) == ("web: 0 of 2 ready, new pods are starting", True)
+
+
 async def test_only_the_worst_few_are_looked_into(story):
     for number in range(LOOKED_INTO + 2):
         await story.deploy(f"app{number}:crash", replicas=1)

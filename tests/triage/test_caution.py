@@ -167,3 +167,12 @@ async def test_a_command_for_a_system_that_is_not_there_is_told_which_are(team, 
     thread = await team.command("/ops restart checkout on us1")
 
     await thread.shows('No system in reach is named us1. End that with "on prod".')
+
+
+async def test_a_rollout_that_is_under_way_is_a_reason_to_look_again(team, shop):
+    await shop.deploy("checkout", "checkout:3-stuck")
+    await team.start()
+
+    note = await (await triage(team, "checkout")).shows("Handing over")
+
+    assert "a rollout is still under way and may end this, so look again" in note.readable

@@ -29,11 +29,15 @@ class Actor:
         choice = await self.advisers.choose(incident) if self.advisers else None
         if choice and choice.tool == hand_over.__name__:
             announce(Text(text=redact(str(choice.arguments.get("reason", "")))[:600] or "…", source="model"))
-            return incident.but(handed_over="the model sees no change of Handrail's that would help")
+            return incident.but(
+                handed_over=_why_wait(incident) or "the model sees no change of Handrail's that would help"
+            )
         if choice:
             with contextlib.suppress(HandrailError):
                 return await self._propose(incident, choice, "")
-        why_not = f"I know of no {'other ' if incident.tried else ''}change that would help"
+        why_not = (
+            _why_wait(incident) or f"I know of no {'other ' if incident.tried else ''}change that would help"
+        )
         if any(each.withheld for each in incident.unwell):
             why_not = "the change that may help is not mine to propose"
         if not incident.tried and (stopped := incident.stopped) and all(f.is_alert for f in incident.unwell):
@@ -63,6 +67,13 @@ class Actor:
         tried = Tried(plan=plan, approval=proposed.approval)
         changes = "; ".join(f"{each.field} {each.before} → {each.after}" for each in plan.differences)
         return incident.but(tried=(*incident.tried, tried)).noting(f"{attempt} ({changes}), proposed")
+
+
+def _why_wait(incident: Incident) -> str:
+    faults = [each for each in incident.unwell if each.failing and not each.is_alert]
+    if faults and all(each.underway for each in faults):
+        return "a rollout is still under way and may end this, so look again in a few minutes"
+    return ""
 
 
 def _require_sound(incident: Incident, plan: Plan) -> None:

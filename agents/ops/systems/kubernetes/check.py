@@ -136,22 +136,32 @@ async def _findings(cluster: Cluster, cases: Sequence[Case], names: Names) -> li
 def _finding(system: str, case: Case, called: str) -> Finding:
     live, history = case.workload, case.history
     name = called if isinstance(live, Deployment) else f"{called} ({live.kind})"
-    summary = f"{name}: {live.ready} of {live.replicas} ready, {case.fault.words}"
-    if case.being_replaced:
-        summary += " in old pods, which are being replaced"
-    elif history and any(pod.owner_uid != history.current.uid for pod in case.steady):
-        summary = f"{name}: {case.fault.words} in new pods. The rollout is stuck, and old pods still serve"
     return Finding(
         system=system,
         level="critical" if case.critical else "warning",
         subject=live.target if isinstance(live, Deployment) else f"{live.kind} {live.target}",
         problem=case.fault.problem,
-        summary=summary,
+        summary=f"{name}: {_state(case)}",
         evidence=(shortened(case.fault.message, 300),) if case.fault.message else (),
+        underway=case.underway,
         changed=history.changes(called) if history else "",
         service=live.name,
         namespace=live.namespace,
     )
+
+
+def _state(case: Case) -> str:
+    live, words = case.workload, case.fault.words
+    ready = f"{live.ready} of {live.replicas} ready"
+    paused = isinstance(live, Deployment) and live.paused
+    if case.being_replaced:
+        fate = "and the rollout is paused" if paused else "which are being replaced"
+        return f"{ready}, {words} in old pods, {fate}"
+    if case.history and any(pod.owner_uid != case.history.current.uid for pod in case.steady):
+        how = "paused" if paused else "under way" if case.underway else "stuck"
+        where = "" if "pods" in words else " in new pods"
+        return f"{words}{where}. The rollout is {how}, and old pods still serve"
+    return f"{ready}, {words}"
 
 
 def _explained(finding: Finding, case: Case, clues: Clues, down: Collection[Service]) -> Finding:

@@ -19,6 +19,8 @@ FAILED_RUN_COUNTS_FOR = timedelta(hours=1)
 
 _BAD_IMAGE = ("ImagePullBackOff", "ErrImagePull", "ErrImageNeverPull", "InvalidImageName")
 _BAD_CONFIG = ("CreateContainerConfigError", "CreateContainerError", "RunContainerError")
+# A new pod can wait minutes for a node to be added, or for a load balancer to open its readiness gate.
+_MAY_PASS = ("unschedulable", "node_down", "crashed")
 _MOST_TELLING_FIRST = (
     *("bad_image", "config_error", "out_of_memory", "crash_loop", "unschedulable"),
     *("crashed", "not_ready", "node_down", "not_starting"),
@@ -47,6 +49,8 @@ class Case:
     history: History | None
     being_replaced: bool
     """Only pods of earlier revisions are at fault."""
+    underway: bool
+    """Its rollout goes on, and may yet end the fault."""
 
     @property
     def critical(self) -> bool:
@@ -78,7 +82,11 @@ def examine(
     fault = own[0] if own else _rollout_fault(workload, live, history)
     being_replaced = fault is None and bool(faults)
     fault = fault or (faults[0] if faults else _shortage(workload, pods, len(steady), history))
-    return Case(workload, fault, faults, steady, history, being_replaced) if fault else None
+    if not fault:
+        return None
+    is_early = all(map(_may_pass, own)) if own else being_replaced
+    underway = fault.problem == "starting" or (is_early and _is_rolling_out(workload, history))
+    return Case(workload, fault, faults, steady, history, being_replaced, underway)
 
 
 def brood_fault(brood: Brood) -> Fault | None:
@@ -172,6 +180,16 @@ def _ran_long(last: Exit) -> bool:
     return last.ended - last.started >= SHORT_RUN
 
 
+def _may_pass(fault: Fault) -> bool:
+    return fault.problem in _MAY_PASS and fault.pod is not None and since(fault.pod.created) < TIME_TO_START
+
+
+def _is_rolling_out(workload: Deployment | PodSet, past: History | None) -> bool:
+    if not isinstance(workload, Deployment) or not past or workload.paused or workload.rolled_out_at:
+        return False
+    return not missed_deadline(workload, past.current.name)
+
+
 def _rollout_fault(workload: Deployment | PodSet, pods: Sequence[Pod], past: History | None) -> Fault | None:
     if not isinstance(workload, Deployment) or not workload.observed or not awaited(workload):
         return None
@@ -193,8 +211,11 @@ def _shortage(
     if ready >= workload.replicas:
         return None
     # Whoever is watching a remedy must not take the quiet before its pods start for health.
-    if not ready and history and history.being_mended:
-        return Fault("starting", "new pods are starting")
+    # Nor is it health when a release has stopped every old pod first, as under Recreate.
+    if not ready and history:
+        is_release = history.current.number > 1 and _is_rolling_out(workload, history)
+        if history.being_mended or is_release:
+            return Fault("starting", "new pods are starting")
     if any(map(_in_transit, pods)):
         return None
     # The lists are not of one instant, so a rollout can seem to have no pods on the way.
