@@ -163,3 +163,10 @@ async def test_triage_of_one_project_leaves_a_namesake_in_another_alone(docker, 
     docker.run("blog-web-1", health="unhealthy", labels=of_project("blog", "web"))
     await team.start(systems={"docker": docker.settings})
     await (await team.command("/triage web in shop")).shows("shop/web is in another namespace")
+
+
+async def test_a_hand_over_offers_the_log_of_a_container_with_a_namesake(docker, team):
+    docker.run("shop-api-1", labels=of_project("shop", "api"))
+    run(docker, "blog-api-1", LOOPING | {"labels": of_project("blog", "api")})
+    await team.start(systems={"docker": docker.settings})
+    await (await team.command("/triage blog-api-1")).shows("Ask in this thread for logs blog-api-1 or")

@@ -22,9 +22,10 @@ def next_reads(faults: Sequence[Finding], links: Sequence[Link]) -> list[str]:
 
 
 def _reads_of(fault: Finding, link: Link) -> list[str]:
-    name = fault.about if fault.namespace else fault.subject
-    named = [f"{read} {name}" for read in _OF_A_SERVICE if fault.service]
-    return _taken(named, link) or _taken(_OF_A_SYSTEM, link)
+    """By its service where the system takes `NAMESPACE/NAME`, since a pod may be gone by then."""
+    names = (fault.about, fault.subject) if fault.namespace else (fault.subject,)
+    named = (_taken([f"{read} {name}" for read in _OF_A_SERVICE], link) for name in names if fault.service)
+    return next(filter(None, named), None) or _taken(_OF_A_SYSTEM, link)
 
 
 def _taken(reads: Sequence[str], link: Link) -> list[str]:
