@@ -53,6 +53,8 @@ class Sound(NamedTuple):
     changed: str = ""
     if_stopped: str = ""
     """What to do next, for one that is set to run nothing. That may be meant, so it is no fault."""
+    subject: str = ""
+    """What runs it, if that has a name of its own: `shop-web-1`."""
 
 
 class Topic(Data, frozen=True):

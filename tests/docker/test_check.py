@@ -170,3 +170,21 @@ async def test_a_hand_over_offers_the_log_of_a_container_with_a_namesake(docker,
     run(docker, "blog-api-1", LOOPING | {"labels": of_project("blog", "api")})
     await team.start(systems={"docker": docker.settings})
     await (await team.command("/triage blog-api-1")).shows("Ask in this thread for logs blog-api-1 or")
+
+
+@pytest.mark.parametrize(
+    ("name", "said"),
+    [
+        ("shop-web-1", "I see no fault in web (shop-web-1: running)"),
+        ("shop-web-2", "shop-web-2 is stopped on docker"),
+        ("shop-mail-1", "mail is stopped on docker"),
+    ],
+)
+async def test_triage_knows_a_container_with_no_fault_by_its_name(docker, team, name, said):
+    docker.run("shop-web-1", labels=of_project("shop", "web"))
+    docker.run("shop-web-2", state="exited", labels=of_project("shop", "web"))
+    docker.run("shop-mail-1", state="exited", labels=of_project("shop", "mail"))
+    docker.run("shop-db-1", health="unhealthy", labels=of_project("shop", "db"))
+    await team.start(systems={"docker": docker.settings})
+    answer = await (await team.command(f"/triage {name}")).shows(said)
+    assert "I have a fix for shop-db-1, but have not proposed it" in answer.readable

@@ -75,15 +75,16 @@ def unfolded(findings: Sequence[Finding]) -> tuple[list[Finding], list[Finding]]
         Finding(
             system=finding.system,
             level="ok",
+            subject=subject,
             problem="idle" if if_stopped else "",
-            summary=f"{service} is {state}" if if_stopped else f"{service}: {state}",
+            summary=f"{service} is {state}" if if_stopped else f"{subject or service}: {state}",
             evidence=(if_stopped,) if if_stopped else (),
             changed=changed,
             service=service.name,
             namespace=service.namespace,
         )
         for finding in findings
-        for service, state, changed, if_stopped in finding.sound
+        for service, state, changed, if_stopped, subject in finding.sound
     ]
     return [unladen(finding) for finding in findings], sound
 

@@ -41,7 +41,8 @@ def all_clear(incident: Incident, request: Request) -> str:
 
 def _unseen(incident: Incident) -> str:
     topic, stake = incident.topic or Topic(), incident.stake
-    sound = [f.summary for f in incident.findings if not f.subject and stake.concerns(f.system, f.about)]
+    own = (f for f in incident.findings if stake.concerns(f.system, f.about))
+    sound = [f.summary for f in own if f.level == "ok" and not f.muted]
     names = [*map(str, topic.services)] or topic.alerts or topic.namespaces or topic.systems
     states = f" ({'; '.join(sound[:LISTED])})" if sound else ""
     return f"I see no fault in {listed(names, LISTED)}{states}, so I cannot see what was reported."

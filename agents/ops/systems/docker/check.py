@@ -41,7 +41,7 @@ async def check(engine: Engine) -> list[Finding]:
         found.append(Finding(system=engine.name, level="unknown", summary=summary))
     running, faulty = [each for each in listed if each.state == "running"], {each.subject for each in found}
     serving = (each for each in running if each.name not in faulty and not each.one_off)
-    sound = (Sound(services[each.id], "running") for each in serving)
+    sound = (_sound(each, services[each.id], "running") for each in serving)
     return beside(
         found or [Finding(system=engine.name, level="ok", summary=f"{len(running):,} running")],
         [*sound, *_stopped([each for each in listed if not each.one_off], services, faulty)],
@@ -62,14 +62,21 @@ def _services(listed: Sequence[Listed]) -> dict[str, Service]:
 def _stopped(
     listed: Sequence[Listed], services: Mapping[str, Service], faulty: Collection[str]
 ) -> Iterator[Sound]:
-    """Each service with no container up or at fault. Compose leaves one `created` if a dependency fails."""
+    """Each idle container that is not at fault. Compose leaves one `created` if a dependency fails."""
     idle = ("exited", "created")
     told = {services[each.id] for each in listed if each.state not in idle or each.name in faulty}
     for each in listed:
-        if (service := services[each.id]) not in told:
+        if each.state in idle and each.name not in faulty:
+            # A stopped replica goes by its own name, since it does not speak for its service.
+            service = Service(each.name) if services[each.id] in told else services[each.id]
             told.add(service)
-            advice = f"If that is not meant, say `docker restart {each.name}`."
-            yield Sound(service, "stopped", if_stopped=advice)
+            yield _sound(each, service, "stopped", f"If that is not meant, say `docker restart {each.name}`.")
+
+
+def _sound(each: Listed, service: Service, state: str, if_stopped: str = "") -> Sound:
+    return Sound(
+        service, state, if_stopped=if_stopped, subject=each.name if each.name != service.name else ""
+    )
 
 
 async def why_absent(engine: Engine, name: str) -> str:
