@@ -88,6 +88,8 @@ class Finding(Data, frozen=True):
     """The bare name of the service concerned, which ties one system's finding to another's."""
     namespace: str = ""
     """That service's, if it has one."""
+    project: str = ""
+    """Its Compose project. A complaint about that covers it, even if it needs no namespace."""
     sources: tuple[str, ...] = ()
     """What it is measured through, as `job node`. It also goes away when one of these does."""
     fixes: tuple[Fix, ...] = ()

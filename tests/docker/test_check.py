@@ -188,3 +188,11 @@ async def test_triage_knows_a_container_with_no_fault_by_its_name(docker, team, 
     await team.start(systems={"docker": docker.settings})
     answer = await (await team.command(f"/triage {name}")).shows(said)
     assert "I have a fix for shop-db-1, but have not proposed it" in answer.readable
+
+
+async def test_triage_of_a_project_covers_its_services_that_have_no_namesake(docker, team):
+    for project, own in (("blog", "cache"), ("shop", "db")):
+        docker.run(f"{project}-web-1", labels=of_project(project, "web"))
+        docker.run(f"{project}-{own}-1", health="unhealthy", labels=of_project(project, own))
+    await team.start(systems={"docker": docker.settings})
+    await (await team.command("/triage shop")).shows("Attempt 1 of 3: Restart container shop-db-1")

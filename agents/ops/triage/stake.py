@@ -85,7 +85,7 @@ def _core(seen: Sequence[Finding], topic: Topic) -> list[Finding]:
         for each in seen
         if each.failing
         and (
-            each.namespace in topic.namespaces
+            (each.namespace or each.project) in topic.namespaces
             if topic.namespaces
             else each.system in (topic.systems or [each.system])
         )

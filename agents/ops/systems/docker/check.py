@@ -167,6 +167,7 @@ def _finding(engine: Engine, live: Container, service: Service, level: Level, pr
         changed=changed if _is_recent(live.created) else "",
         service=service.name,
         namespace=service.namespace,
+        project=live.project,
         fixes=(Fix(call=restart_call(live.name), why=why),) if why else (),
     )
 

@@ -62,6 +62,7 @@ class Container:
         self.name: str = raw["Name"].lstrip("/")
         self.image: str = config["Image"]
         self.labels: dict[str, str] = config.get("Labels") or {}
+        self.project = self.labels.get(_PROJECT, "")
         self.one_off = self.labels.get(_ONE_OFF) == "True"
         self.tty = bool(config.get("Tty"))
         self.grace: int = DEFAULT_GRACE if config.get("StopTimeout") is None else config["StopTimeout"]
