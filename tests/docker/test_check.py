@@ -2,6 +2,7 @@ from datetime import timedelta
 
 import pytest
 
+from agents.ops.systems.docker.changes import restart_container
 from agents.ops.systems.docker.check import check
 from bot.demo.shop.docker import ago
 
@@ -196,3 +197,12 @@ async def test_triage_of_a_project_covers_its_services_that_have_no_namesake(doc
         docker.run(f"{project}-{own}-1", health="unhealthy", labels=of_project(project, own))
     await team.start(systems={"docker": docker.settings})
     await (await team.command("/triage shop")).shows("Attempt 1 of 3: Restart container shop-db-1")
+
+
+async def test_restarts_with_no_date_are_not_said_to_be_a_loop_for_certain(docker, engine):
+    run(docker, "web", {"restart_count": 4, "started": NOW, "finished": NOW})
+    (finding,) = await check(engine)
+    assert "a crash loop or one new crash" in finding.evidence[0]
+    caution, outage = (await restart_container(engine, "web")).warnings
+    assert "If it keeps crashing" in caution
+    assert "serves nothing" in outage

@@ -43,12 +43,12 @@ def restart_call(name: str) -> Call:
 
 def _warnings(live: Container) -> Iterator[str]:
     if live.looping:
-        yield "Docker is already restarting it again and again. One more restart is unlikely to help."
+        yield "Docker already restarts it when it exits. If it keeps crashing, this is unlikely to help."
     if "com.docker.swarm.task.id" in live.labels:
         yield "Swarm manages this container, and may replace it when it stops."
     if live.state in ("exited", "created"):
         yield "It is not running, so this starts it."
-    elif not live.looping:
+    elif live.state != "restarting":
         yield "It serves nothing until it is up again."
     if live.state == "running" and not 0 <= live.grace <= DEFAULT_GRACE:
         allowed = f"up to {live.grace} s" if live.grace > 0 else "as long as it likes"

@@ -182,6 +182,8 @@ def _evidence(live: Container, problem: str) -> list[str]:
             f"its limit is {live.memory_limit / 2**20:,.0f} MiB" if live.memory_limit else "it has no limit"
         )
         lines.append(f"A process in it was killed for lack of memory, and {limit}.")
+    if live.looping and live.state == "running":
+        lines.append("Docker dates only the last restart, so this is a crash loop or one new crash.")
     if problem == "stopped":
         lines.append("It seems to have been stopped on purpose.")
     return lines

@@ -103,7 +103,7 @@ class Container:
 
     @property
     def looping(self) -> bool:
-        """Between two crashes it is running, and only its count of restarts gives it away."""
+        """Or may be: between two crashes it is running, and its count of restarts does not say when."""
         again = self.restarts >= RESTARTS_IN_A_LOOP and self.since_start < STEADY_AFTER
         return self.state == "restarting" or (self.state == "running" and again)
 
