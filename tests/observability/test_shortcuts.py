@@ -30,6 +30,10 @@ def shortcut(text):
         (f"graph `{RATIO}` for 6h", ("graph", RATIO, "6h")),
         ("graph job:errors over the last 2 days", ("graph", "job:errors", "2d")),
         ("silences", ("silences",)),
+        ("silence DiskFull for 1h30m", ("silence", "DiskFull", "90m")),
+        ("silence DiskFull 1h05m", ("silence", "DiskFull", "65m")),
+        ("silence DiskFull for 1 h 30 min because 2h", ("silence", "DiskFull", "90m", "2h")),
+        ("mute DiskFull for 1 day and 2 hours", ("silence", "DiskFull", "26h")),
         ("silence DiskFull 2h", ("silence", "DiskFull", "2h")),
         (
             'silence DiskFull host="a  b", env!=Prod for 30 minutes because of the move',
@@ -57,6 +61,7 @@ def test_a_whole_command_is_a_shortcut(text, expected):
         *("silence * 2h", "silence DiskFull 2h?", "silence DiskFull tomorrow 2h", "silence DiskFull 0h"),
         *("mute channel for 1h", "mute this for 1h", "unmute yourself", "show alerts for today"),
         *("mute pagerduty for 1h", "mute Slack for 2h", "snooze reminder 10m", "remove silence rule"),
+        *("silence DiskFull 1h30", "silence DiskFull 1h and", "silence DiskFull 1h 2 months"),
         *("unsilence all", "end silence", "why did you unsilence DiskFull"),
     ],
 )
