@@ -8,9 +8,10 @@ from agents.ops.systems.kubernetes.check import check
 from agents.ops.systems.kubernetes.logs import logs
 from agents.ops.systems.kubernetes.permissions import permissions
 from agents.ops.systems.kubernetes.reads import events, pods
+from agents.ops.systems.kubernetes.shortcuts import shortcut
 from bot.demo.shop.kubernetes.scene import deployment
 from tests.clusters import eventually
-from tests.kubernetes.support import column, pod_set
+from tests.kubernetes.support import call, column, pod_set
 
 
 async def run_of(cluster, job, image):
@@ -108,3 +109,23 @@ async def test_a_namespace_that_is_not_allowed_is_not_denied(simulated_cluster, 
     for tool in (pods, events):
         with pytest.raises(Refused, match="kube-system is not allowed"):
             await tool(connect(simulated_cluster.settings), "kube-system/")
+
+
+@pytest.mark.parametrize("listed", [True, False], ids=["listed namespaces", "all namespaces"])
+async def test_in_means_a_namespace_before_a_workload_of_its_name(cluster, connect, listed):
+    name, webhook = cluster.namespace, f"{cluster.namespace}-webhook"
+    await cluster.deploy(name, "web:1", replicas=1)
+    await cluster.deploy(webhook, "web:crash", replicas=1)
+    k8s = connect(cluster.settings if listed else {"kubeconfig": cluster.kubeconfig})
+    async with cluster.cluster_wide_role():
+        for typed, title in [
+            (f"pods in {name}", f"Pods in {name}"),
+            (f"show events in {name}", f"Events in {name}"),
+            (f"pods in {webhook}", f"Pods of {name}/{webhook}"),
+            (f"pods {name}", f"Pods of {name}/{name}"),
+            (f"pods in deployment {name}", f"Pods of {name}/{name}"),
+            (f"pods in {name} deployment", f"Pods of {name}/{name}"),
+            (f"pods in {name} -n {name}", f"Pods of {name}/{name}"),
+        ]:
+            assert (await call(k8s, shortcut(typed))).shown.title == title
+        assert (await call(k8s, shortcut(f"pods in {name}"))).summary == "2 pods, 1 not ready"

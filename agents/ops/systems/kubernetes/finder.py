@@ -104,11 +104,15 @@ class Finder:
     async def workload_or_pod(self, target: str) -> Named:
         return await self._workload_or_pod(target) or await self._by_its_pods("workload or pod", target)
 
-    async def scope(self, target: str) -> Named | str:
+    async def scope(self, target: str, *, namespace_first: bool = False) -> Named | str:
         """A workload, a pod or a namespace's name, tried in that order. `NAME/` is always a namespace."""
         target = target.strip()
         if not target:
             return ""
+        # An account that may not list pods can still be shown a workload's events.
+        with contextlib.suppress(Forbidden):
+            if namespace_first and await self._is_in_use(target):
+                return target
         if not target.endswith("/") and (found := await self._workload_or_pod(target)):
             return found
         if await self._is_in_use(namespace := target.removesuffix("/")):

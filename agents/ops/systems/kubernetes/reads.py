@@ -108,13 +108,14 @@ async def nodes(cluster: Cluster) -> Evidence:
 
 
 @read("list pods")
-async def pods(cluster: Cluster, target: str = "") -> Evidence:
+async def pods(cluster: Cluster, target: str = "", namespace_first: bool = False) -> Evidence:
     """List pods with their state, restarts and last exit, worst first.
 
     Args:
         target: A workload or a pod (NAMESPACE/NAME or NAME), or a namespace. Empty for all.
+        namespace_first: Where a namespace and a workload share the name, take the namespace.
     """
-    scope = await cluster.find.scope(target)
+    scope = await cluster.find.scope(target, namespace_first=namespace_first)
     # Pods that failed long ago can outnumber the table's rows.
     found = sorted(await cluster.find.pods_of(scope), key=lambda pod: not pod.unready)
     rows: list[Row] = [
@@ -131,13 +132,14 @@ async def pods(cluster: Cluster, target: str = "") -> Evidence:
 
 
 @read("list events")
-async def events(cluster: Cluster, target: str = "") -> Evidence:
+async def events(cluster: Cluster, target: str = "", namespace_first: bool = False) -> Evidence:
     """List recent events, warnings first and then the newest. A workload's include its pods'.
 
     Args:
         target: A workload or a pod (NAMESPACE/NAME or NAME), or a namespace. Empty for all.
+        namespace_first: Where a namespace and a workload share the name, take the namespace.
     """
-    scope = await cluster.find.scope(target)
+    scope = await cluster.find.scope(target, namespace_first=namespace_first)
     found = sorted(await _events_of(cluster, scope), key=lambda event: event.last_seen, reverse=True)
     found.sort(key=lambda event: event.type != "Warning")
     warnings = sum(event.type == "Warning" for event in found)

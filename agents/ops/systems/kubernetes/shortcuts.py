@@ -19,6 +19,8 @@ _LOG_OPTION = (
 )
 # After a verb, a name needs its preposition: `show pods restarting` names nothing.
 _SHOW = r"(?:(?:get|list|show)(?: me)?(?: the| all)? (?=\w+(?:$| (?:in|of|for) )))?"
+# A namespace often holds a workload of its own name, and `in` means the whole of it.
+_SCOPE = rf"(?: (?:(?P<namespace_first>in )(?={NAMESPACE}$)|in |of |for )?{_TARGET})?"
 _FORMS = {
     "restart": rf"restart {_TARGET}",
     "scale": rf"scale {_TARGET} (?:to )?(?P<replicas>-?[0-9]{{1,100}})(?: replicas?)?",
@@ -26,8 +28,8 @@ _FORMS = {
     "deployments": rf"{_SHOW}deployments(?: (?:in )?(?P<namespace>{NAMESPACE}))?",
     "workloads": rf"{_SHOW}workloads(?: (?:in )?(?P<namespace>{NAMESPACE}))?",
     "nodes": rf"{_SHOW}nodes",
-    "pods": rf"{_SHOW}pods(?: (?:in |of |for )?{_TARGET})?",
-    "events": rf"{_SHOW}events(?: (?:in |of |for )?{_TARGET})?",
+    "pods": rf"{_SHOW}pods{_SCOPE}",
+    "events": rf"{_SHOW}events{_SCOPE}",
     "logs": rf"logs (?:of |for )?{_TARGET}(?:{_LOG_OPTION})*",
     "history": rf"history (?:of |for )?{_TARGET}",
 }
@@ -55,7 +57,8 @@ def _as_it_stands(message: str) -> Call | None:
     for tool, form in _FORMS.items():
         if match := re.fullmatch(form, message):
             words = {key: value for key, value in match.groupdict().items() if value}
-            is_loose = message.startswith(("get ", "list ", "show ")) and any(map(is_vague, words.values()))
+            name = words.get("target") or words.get("namespace")
+            is_loose = message.startswith(("get ", "list ", "show ")) and name and is_vague(name)
             return None if is_loose else _call(tool, words)
     return None
 
@@ -105,5 +108,5 @@ def _call(tool: str, words: dict[str, str]) -> Call | None:
         if key in ("replicas", "revision", "lines"):
             arguments[key] = int(word)
         else:
-            arguments[key] = True if key == "previous" else word
+            arguments[key] = True if key in ("previous", "namespace_first") else word
     return Call(tool=tool, arguments=arguments)
