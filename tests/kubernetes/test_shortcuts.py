@@ -134,7 +134,7 @@ def test_what_is_not_wholly_a_command_is_no_shortcut(text):
         ("kubectl rollout status deploy/web -n shop --timeout=5m", "pods shop/web"),
         ("kubectl rollout status statefulset web", "pods web"),
         ('kubectl get pods --namespace="shop"', "pods -n shop"),
-        ("kubectl logs job/web -n shop --tail=5 | grep Error", "logs shop/web tail 5 grep Error"),
+        ("kubectl logs job/web -n shop --tail=5 | grep Error", "logs shop/web --tail 5 | grep Error"),
         ("kubectl -n shop logs deploy/web | grep Error", "logs shop/web grep Error"),
         ("k --namespace=shop logs web | grep Error", "logs shop/web grep Error"),
         ("k logs web | grep Error", "logs web grep Error"),

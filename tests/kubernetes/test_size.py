@@ -11,8 +11,9 @@ from agents.ops.systems.kubernetes import api
 from agents.ops.systems.kubernetes.check import check
 from agents.ops.systems.kubernetes.logs import logs
 from agents.ops.systems.kubernetes.reads import pods
+from agents.ops.systems.kubernetes.shortcuts import shortcut
 from tests.effort import in_full
-from tests.kubernetes.support import column
+from tests.kubernetes.support import call, column
 
 MB = 2**20
 
@@ -80,3 +81,13 @@ async def test_the_check_asks_side_by_side(simulated_cluster, connect, image, ro
     findings = await check(k8s)
     assert gates == []
     assert all(finding.evidence for finding in findings if finding.failing)
+
+
+async def test_a_tail_before_a_pipe_is_all_that_is_searched(simulation, simulated_cluster, connect):
+    await simulated_cluster.deploy("web", "web:1", replicas=1)
+    simulation.kubelet.log_of = lambda *_: ["error: old", *["fine"] * 30, "error: new"]
+    k8s = connect(simulated_cluster.settings)
+    piped = await call(k8s, shortcut("kubectl logs web --tail 20 | grep error"))
+    assert piped.shown.text == "error: new"
+    assert piped.summary.endswith("of 20 searched")
+    assert (await call(k8s, shortcut("logs web grep error last 20"))).shown.text == "error: old\nerror: new"

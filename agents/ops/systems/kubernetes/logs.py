@@ -21,6 +21,7 @@ async def logs(
     since: str = "",
     containing: str = "",
     container: str = "",
+    among: int = 0,
 ) -> Evidence:
     """Read the end of a pod's log. Of several pods or containers, the one in most trouble is read.
 
@@ -31,6 +32,7 @@ async def logs(
         since: Only lines newer than this, such as 90s, 10m or 2h.
         containing: Only lines that hold this text, in any case. Not a pattern.
         container: Read this container of the pod instead.
+        among: Seek that text in only this many of the newest lines.
     """
     tail, seconds = LogTail(lines, containing), _seconds(since)
     scope = await cluster.find.workload_or_pod(target)
@@ -50,9 +52,10 @@ async def logs(
     # Between a crash and the next start, the run that has just ended is the only one whose log is kept.
     if any(each.name == container and each.ended and each.restarts for each in pod.containers):
         previous = False
+    searched = str(among) if among > 0 else ""
     query = {
         "container": container,
-        "tailLines": "" if containing else str(tail.limit),
+        "tailLines": searched if containing else str(tail.limit),
         "sinceSeconds": seconds,
         "previous": "true" if previous else "",
     }

@@ -42,14 +42,16 @@ _CHANGES = ("restart", "scale", "rollback")
 
 
 def shortcut(text: str) -> Call | None:
-    message, containing, _ = log_command(text)
+    message, containing, tail_first = log_command(text)
     if not message.isascii():
         return None
     message = re.sub(rf"""(?<=[ =])(["'])({NAME})\1(?= |$)""", r"\2", message.lower())  # as a shell would
     call = _as_it_stands(message) or _reworded(message)
     if call and containing:
-        filtered = Call(tool=call.tool, arguments=call.arguments | {"containing": containing})
-        return filtered if call.tool == "logs" else None
+        arguments = call.arguments | {"containing": containing}
+        if tail_first and "lines" in arguments:
+            arguments["among"] = arguments["lines"]
+        return Call(tool="logs", arguments=arguments) if call.tool == "logs" else None
     return call
 
 
@@ -57,8 +59,7 @@ def _as_it_stands(message: str) -> Call | None:
     for tool, form in _FORMS.items():
         if match := re.fullmatch(form, message):
             words = {key: value for key, value in match.groupdict().items() if value}
-            name = words.get("target") or words.get("namespace")
-            is_loose = message.startswith(("get ", "list ", "show ")) and name and is_vague(name)
+            is_loose = message.startswith(("get ", "list ", "show ")) and any(map(is_vague, words.values()))
             return None if is_loose else _call(tool, words)
     return None
 
