@@ -109,6 +109,8 @@ async def test_a_namespace_that_is_not_allowed_is_not_denied(simulated_cluster, 
     for tool in (pods, events):
         with pytest.raises(Refused, match="kube-system is not allowed"):
             await tool(connect(simulated_cluster.settings), "kube-system/")
+        with pytest.raises(WhichOne, match="no workload, pod or allowed namespace kube-system"):
+            await tool(connect(simulated_cluster.settings), "kube-system")
 
 
 @pytest.mark.parametrize("listed", [True, False], ids=["listed namespaces", "all namespaces"])

@@ -120,7 +120,8 @@ class Finder:
         if target.endswith("/"):
             self.require_allowed(namespace)
             raise _vacant(namespace, self._namespaces(await self._workloads()))
-        return await self._by_its_pods("workload, pod or namespace", target, or_namespace="/" not in target)
+        kind = f"workload, pod or {'allowed ' if self._allowed else ''}namespace"
+        return await self._by_its_pods(kind, target, or_namespace="/" not in target)
 
     async def replica_sets(self, deployment: Deployment) -> list[ReplicaSet]:
         """Newest revision first."""
