@@ -31,7 +31,7 @@ _PARTS = {
     "cron": rf"cron(?: [\"'“”]*(?:[\d*?/,#lw-]|{_A_MONTH}|{_A_DAY})+[\"'“”,]*(?![^ ]))+",
     "step": r"(?:(?<=every )\d+ ?)?(?:hour(?:ly|s)?|hrs?|minutes?|mins?)|(?<=every )\d+ ?h",
     "span": rf"{_A_DAY}(?: ?[-–] ?| to | through ){_A_DAY}",
-    "days": rf"{_A_DAY}|weekends?|(?:week|work(?:ing)? ?|business )days?",
+    "days": rf"{_A_DAY}(?:/{_A_DAY})*|weekends?|(?:week ?|work(?:ing)? ?|business )days?",
     "date": r"(?:first|last)(?: day|(?= of))|(?:\d\d?(?:st|nd|rd|th))(?: day(?= of))?(?! month)",
     "period": r"(?:every)?day|daily|week(?:ly)?|month(?:ly)?",
     "half": r"(?:morning|afternoon|evening|night)s?|nightly",
@@ -45,6 +45,10 @@ _PARTS = {
 _PART = re.compile(
     r"[ ,()]*(?:{})(?![^ ,()])".format("|".join(f"(?P<{kind}>{form})" for kind, form in _PARTS.items())),
     re.IGNORECASE,
+)
+# Four letters count only in capitals, as `AEST` does, or `last` and `post` would.
+_LIKE_A_ZONE = re.compile(
+    r"(?:(?-i:[A-Z]{2}[SD]T)|[a-z][sd]t|[cepmw]e?t)\b|(?:utc|gmt)?[+-]\d|[a-z ]+ time\b", re.IGNORECASE
 )
 
 
@@ -94,11 +98,11 @@ def _hint(rest: str) -> str:
         return "Pick the channel from Slack's list as you type it."
     if near := get_close_matches(word, (*_DAY_NAMES, "weekday", "daily"), 1, 0.8):
         return f"Did you mean {near[0].capitalize() if near[0] in _DAY_NAMES else near[0]}?"
-    if re.match(r"(?:(?:[a-z]{1,2}[sd]t|[cepmw]e?t)\b|(?:utc|gmt)?[+-]\d|[a-z ]+ time\b)", rest, re.I):
+    if _LIKE_A_ZONE.match(rest):
         return "A time zone is written as Asia/Seoul, America/New_York or UTC."
     place = rest.lower().replace(" ", "_")
-    if city := next((zone for name, zone in _zones().items() if name.endswith(f"/{place}")), None):
-        return f"For that time zone, write {city}."
+    if zones := [zone for name, zone in _zones().items() if name.endswith(f"/{place}")]:
+        return f"For that time zone, write {_joined(zones, 'or')}."
     if word == "cron" or "*" in rest:
         return _CRON_FIELDS
     return _TIME_OF_DAY if re.fullmatch(r"\d[\d:.h]*(?:[ap]m)?", rest) else USAGE
@@ -139,7 +143,7 @@ def _days(parts: defaultdict[str, list[str]]) -> list[int]:
     """As cron numbers them, but from Monday to Sunday."""
     starts = [name[:3] for name in _DAY_NAMES]
     days: set[int] = set()
-    for each in parts["days"]:
+    for each in (day for part in parts["days"] for day in part.split("/")):
         days |= {starts.index(each[:3])} if each[:3] in starts else {6, 0} if "end" in each else {*_WEEKDAYS}
     for each in parts["span"]:
         first, last = (starts.index(day[:3]) for day in re.findall(_A_DAY, each))
@@ -173,10 +177,17 @@ def _times(parts: defaultdict[str, list[str]]) -> tuple[int, list[int]]:
     halves = {re.sub("(?:ly|s)$", "", each) for each in parts["half"]}
     if len(halves) > 1 or (halves - {"morning"} and not parts["time"]):
         raise Mistake("Say at what time, as in: every day at 18:00")
-    times = {_time(each, min(halves, default="")) for each in parts["time"] or ["9"]}
+    times: list[tuple[int, int]] = []
+    for each in parts["time"] or ["9"]:
+        hour, minute = _time(each, min(halves, default=""))
+        # People list times in order, so the 5 of `at 9 and 5` comes after noon.
+        is_bare = not halves and re.fullmatch(r"[1-9](?:[:.]\d\d| o.clock)?", each)
+        if is_bare and times and hour < times[-1][0] < hour + 12:
+            hour += 12
+        times.append((hour, minute))
     if len(minutes := {minute for _, minute in times}) > 1:
         raise Mistake("A schedule's times share their minute, as 9:30 and 17:30 do. Make one for each.")
-    return minutes.pop(), sorted(hour for hour, _ in times)
+    return minutes.pop(), sorted({hour for hour, _ in times})
 
 
 def _time(part: str, half: str) -> tuple[int, int]:
