@@ -4,7 +4,7 @@ import re
 
 from agents.plans import Call
 
-JOURNAL_FORMS = ("note TEXT", "journal WORDS", "runbook WORDS", "timeline")
+JOURNAL_FORMS = ("note: TEXT", "journal WORDS", "runbook WORDS", "timeline")
 """As help and advice show them."""
 
 _JOURNAL = r"(?:(?:the )?journal(?: entries)?|저널|일지)"

@@ -76,7 +76,7 @@ class Desk:
 async def write_note(desk: Desk, text: str) -> Evidence:
     """Write the person's note in the journal. A message makes one note: a second call replaces the first."""
     if not text.strip():
-        raise Mistake("Say what to note, as in: note deploys are paused until Monday.")
+        raise Mistake('Say what to note, as in "note: deploys are paused until Monday".')
     if len(text) > LONGEST_NOTE:
         raise Mistake(f"A note holds up to {LONGEST_NOTE:,} characters. Send it in parts.")
     request, turn = desk.request, current_turn.get(None)
@@ -104,7 +104,7 @@ async def search_journal(desk: Desk, words: str = "", since: When = "", until: W
     )
     found = await desk.journal.search(search, request.access, request.channel)
     if not found:
-        fix = "Try fewer words, or a longer time." if words or since else "`note TEXT` writes one."
+        fix = "Try fewer words, or a longer time." if words or since else "`note: TEXT` writes one."
         return _nothing(f"No such entry of the journal can be read here. {fix}")
     entries, has_more = found[:ENTRIES_SHOWN], len(found) > ENTRIES_SHOWN
     names = await desk.journal.names({user for entry in entries for user in _people(entry)})
