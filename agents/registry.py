@@ -23,6 +23,8 @@ class Advice:
     """Why the message is no shortcut, if it nearly is one."""
     instead: str = ""
     """What works without a model."""
+    is_slip: bool = False
+    """It was plainly meant as a shortcut, so it is no question for a model."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -5,16 +5,15 @@ import re
 from dataclasses import dataclass
 
 from agents.analytics import phrases
-from agents.analytics.browsing import describe, described_in
+from agents.analytics.browsing import described_in
 from agents.analytics.catalog import Catalog
-from agents.analytics.library import LONGEST_SENTENCE, Library
+from agents.analytics.library import Library
 from agents.analytics.questions import SavedQuestion
 from agents.analytics.sql.guard import check
-from agents.analytics.sql.hints import NoSuchTable, tables_like
+from agents.analytics.sql.hints import NoSuchColumn, NoSuchTable, tables_like
 from agents.analytics.sql.messages import as_sql, unfenced
 from agents.errors import Mistake, Refused
 from agents.language import Language, say
-from agents.plans import Call
 from agents.registry import Advice
 from agents.requests import Request
 from agents.routing import named_expert
@@ -35,24 +34,11 @@ def advice_for(library: Library, request: Request) -> Advice:
         return Advice(instead=say(language, NO_TABLES))
     if miss := near_miss(library, text):
         return Advice(problem=miss.problem(language))
-    if problem := _as_sql(text, library.catalog, language):
-        return Advice(problem=problem)
+    if advice := _as_sql(text, library.catalog, language):
+        return advice
     if (name := described_in(text)) and ("." in name or tables_like(name, library.catalog, cutoff=0.8)):
-        return Advice(problem=str(NoSuchTable(name, library.catalog)))
+        return Advice(problem=str(NoSuchTable(name, library.catalog)), is_slip=True)
     return Advice(instead=say(language, WHAT_WORKS, library.catalog.tables[0].name))
-
-
-def mistyped_call(library: Library, text: str) -> Call | None:
-    """The call that a message is but for a slip. Its error says what was meant, and nothing of models."""
-    if len(text) > LONGEST_SENTENCE or near_miss(library, text):  # this runs on the event loop
-        return None
-    problem = _as_sql(text, library.catalog, "en") or ""
-    # Any other syntax error may be a sentence's: "select count(*) by plan please".
-    if "Did you mean" in problem or (as_sql(text, library.catalog) and "Syntax error" not in problem):
-        return Call(tool="execute", arguments={"sql": text})
-    if (name := described_in(text)) and tables_like(name, library.catalog, cutoff=0.8):
-        return Call(tool=describe.name, arguments={"name": name})
-    return None
 
 
 def choices_for(library: Library, request: Request) -> tuple[Choice, ...]:
@@ -96,7 +82,7 @@ def near_miss(library: Library, text: str) -> NearMiss | None:
     return None
 
 
-def _as_sql(text: str, catalog: Catalog, language: Language) -> str | None:
+def _as_sql(text: str, catalog: Catalog, language: Language) -> Advice | None:
     """What kept a message from running that was taken for a question, and may have been meant as a query."""
     start = re.match(r"\W*(\w{4,7})\b.*\b(?:FRO?M|FORM|FRMO)\b", unfenced(text).upper(), re.DOTALL)
     first = start[1] if start else ""
@@ -105,5 +91,9 @@ def _as_sql(text: str, catalog: Catalog, language: Language) -> str | None:
     try:
         query = check(text, catalog)
     except (Mistake, Refused) as error:
-        return say(language, AS_SQL, str(error))
-    return next((say(language, AMBIGUOUS, each.name) for each in query.tables if each.name not in text), None)
+        # With nothing near it, a wrong word may be a sentence's: "select our best customers from users".
+        may_be_prose = isinstance(error, NoSuchColumn | NoSuchTable) or str(error).startswith("Syntax error")
+        is_slip = "Did you mean" in str(error) or not may_be_prose
+        return Advice(problem=say(language, AS_SQL, str(error)), is_slip=is_slip)
+    short = next((each.name for each in query.tables if each.name not in text), None)
+    return Advice(problem=say(language, AMBIGUOUS, short)) if short else None

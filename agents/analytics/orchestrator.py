@@ -5,7 +5,7 @@ from typing import Any
 from google.adk.agents import LlmAgent
 from google.adk.agents.readonly_context import ReadonlyContext
 
-from agents.analytics.advice import advice_for, choices_for, mistyped_call
+from agents.analytics.advice import advice_for, choices_for
 from agents.analytics.browsing import browsing_call, describe
 from agents.analytics.catalog import Catalog
 from agents.analytics.experts import Expert
@@ -64,8 +64,8 @@ def sql_orchestrator(shelf: Shelf, models: Models, proposals: Proposals, audit: 
         if shortcut := (named and library.shortcut(request.text)) or library.shortcut(text):
             owner = named.agent if named else agent_of.get(shortcut.expert or "", ROOT)
             return Route(owner, shortcut.reason, shortcut.call)
-        if own := _own_route(library, text, has_model=bool(models.names_for(ROOT))):
-            return own
+        if call := browsing_call(text, library.catalog):
+            return Route(ROOT, "about the tables", call)
         return choose_expert(request.text, experts, domain=request.domain, last_agent=last_agent)
 
     # An expert that cannot transfer answers directly, and the next message starts at the root again.
@@ -86,10 +86,3 @@ def sql_orchestrator(shelf: Shelf, models: Models, proposals: Proposals, audit: 
         suggest=lambda request: choices_for(reachable(request), request),
         advise=lambda request: advice_for(reachable(request), request),
     )
-
-
-def _own_route(library: Library, text: str, *, has_model: bool) -> Route | None:
-    call = browsing_call(text, library.catalog) or (None if has_model else mistyped_call(library, text))
-    if call is None:
-        return None
-    return Route(ROOT, "about the tables" if call.tool == describe.name else "plain SQL", call)

@@ -23,8 +23,7 @@ from agents.models.failures import ModelFailed
 from agents.models.replies import call_id
 from agents.plans import Call
 from agents.redaction import redact
-from agents.registry import Orchestrator, is_specialist
-from agents.requests import Request
+from agents.registry import Advice, Orchestrator, is_specialist
 from agents.turn import Turn, current_turn, saying
 from agents.updates import HandedOver, Routed, Text
 
@@ -55,13 +54,10 @@ class Steering(BasePlugin):
             if route.passes_to:
                 turn.pass_on(route.passes_to)
         elif not self._has_model:
-            turn.closing = await self._advised(turn.request, say(turn.request.language, NO_MODEL))
-            choices = self._orchestrator.suggest(turn.request)
+            advice = await asyncio.to_thread(self._orchestrator.advise, turn.request)
+            turn.closing = _told(advice, "" if advice.is_slip else say(turn.request.language, NO_MODEL))
+            choices = () if advice.is_slip else self._orchestrator.suggest(turn.request)
             turn.emit(Text(text=turn.closing, source="handrail", choices=choices))
-
-    async def _advised(self, request: Request, lack: str) -> str:
-        advice = await asyncio.to_thread(self._orchestrator.advise, request)
-        return "\n".join(filter(None, [redact(advice.problem), lack, advice.instead]))
 
     async def before_model_callback(
         self, *, callback_context: CallbackContext, llm_request: LlmRequest
@@ -96,9 +92,15 @@ class Steering(BasePlugin):
         turn = current_turn.get()
         sentences = [error.why] if error.why.is_about_the_reply else [MODEL_DOWN, error.why]
         lack = " ".join(say(turn.request.language, each) for each in sentences)
-        down = Unavailable(lack if error.why.is_about_the_reply else await self._advised(turn.request, lack))
+        if not error.why.is_about_the_reply:
+            lack = _told(await asyncio.to_thread(self._orchestrator.advise, turn.request), lack)
+        down = Unavailable(lack)
         down.__cause__ = error.__cause__
         return saying(turn.fail(down, self._orchestrator.suggest(turn.request)))
+
+
+def _told(advice: Advice, lack: str) -> str:
+    return "\n".join(filter(None, [redact(advice.problem), lack, advice.instead]))
 
 
 def _steered(turn: Turn, context: CallbackContext, request: LlmRequest) -> LlmResponse | None:

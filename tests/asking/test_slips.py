@@ -46,7 +46,7 @@ def test_a_name_that_only_looks_like_a_keyword_is_left_alone(sql):
     ("sql", "said"),
     [
         ("SELECT contry FROM users", "`contry`. Did you mean `country`?"),
-        ("SELECT geo.cty FROM app_events", "`cty` in `geo`. Did you mean `city` or `country`?"),
+        ("SELECT geo.cty FROM app_events", "`cty` in `geo`. Did you mean `city`?"),
         ("SELECT zzz FROM (SELECT role, country FROM users)", "`zzz`. Choose from: `role`, `country`."),
     ],
 )
@@ -66,7 +66,12 @@ async def test_with_no_model_a_typo_gets_its_mend_and_no_word_of_models(team):
         thread = await team.command(line)
         await thread.shows("GROUP BY" if "count(" in line else "Did you mean")
         assert NO_MODEL not in thread.text
-    await (await team.command("/sql select our best customers from last year")).shows(NO_MODEL)
+    for words in (
+        "our best customers from last year",
+        "our customers from users",
+        "country region from users",
+    ):
+        await (await team.command(f"/sql select {words}")).shows(NO_MODEL)
 
 
 @pytest.mark.parametrize(

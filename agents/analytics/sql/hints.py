@@ -1,6 +1,7 @@
 """What to say about a name that stands for nothing."""
 
 import difflib
+import re
 from collections.abc import Iterable, Sequence
 
 from sqlglot import exp
@@ -89,8 +90,10 @@ def check_field(parent: Column, parent_name: str, name: str) -> None:
 
 def missing_column(name: str, known: Iterable[str], where: str = "") -> NoSuchColumn:
     known = list(filter(None, dict.fromkeys(known)))
-    near = [path for path in known if name.lower() in path.lower()][:3]
-    near = near or difflib.get_close_matches(name.lower(), known, n=2)
+    # At a word's edge: `name` is near `username`, but `our` is not near `country`.
+    piece = re.compile(rf"(?<![a-z]){re.escape(name)}|{re.escape(name)}(?![a-z])", re.IGNORECASE)
+    near = [path for path in known if piece.search(path)][:3]
+    near = near or difflib.get_close_matches(name.lower(), known, n=2, cutoff=0.65)
     offered = [f"`{path}`" for path in near or [path for path in known if "." not in path]]
     if near or len(offered) == 1:
         advice = f" Did you mean {' or '.join(offered)}?"
