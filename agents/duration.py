@@ -8,7 +8,8 @@ from pydantic import BeforeValidator, WithJsonSchema
 
 _SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400}
 
-DURATION = r"[1-9][0-9]{0,5} ?[smhd]"
+DURATION = r"[1-9][0-9]{0,5} ?[smhd](?:[0-9]{1,6}[smhd]){0,3}"
+"""`90m`, or `1h30m`."""
 
 
 def parse_duration(value: object) -> timedelta:
@@ -16,7 +17,8 @@ def parse_duration(value: object) -> timedelta:
         return value
     if not re.fullmatch(f"0*{DURATION}", text := str(value).strip()):
         raise ValueError("write a number and a unit, such as 90s, 15m, 2h or 7d")
-    return timedelta(seconds=int(text[:-1]) * _SECONDS[text[-1]])
+    parts = re.findall(r"(\d+) ?(\w)", text)
+    return timedelta(seconds=sum(int(number) * _SECONDS[unit] for number, unit in parts))
 
 
 Duration = Annotated[

@@ -121,3 +121,8 @@ def test_a_wrong_variable(read, variables, key):
 async def test_what_only_start_up_can_check(team, variables, settings, complaint):
     with pytest.raises(SettingsError, match=complaint):
         await team.start(variables, **settings)
+
+
+@pytest.mark.parametrize("written", ["90m", "90 m", "1h30m", "1h30m0s", "01h29m60s"])
+def test_a_duration_in_one_unit_or_several(load, written):
+    assert load(f"approvals: {{expires_after: {written}}}").approvals.expires_after.total_seconds() == 5400

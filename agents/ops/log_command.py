@@ -23,7 +23,6 @@ _SOUGHT = re.compile(
     r"(?!.* -(?!-|(?-i:[cfnp])\b))(?P<after>(?: (?:-|since|last|tail|previous|in ).*)?)",
     re.IGNORECASE,
 )
-_SECONDS = {"h": 3600, "m": 60, "s": 1}
 
 
 class LogCommand(NamedTuple):
@@ -39,24 +38,14 @@ def log_command(text: str) -> LogCommand:
     if not (command := _COMMAND.match(message)):
         return LogCommand(message)
     if not command["sought"]:
-        return LogCommand(_in_one_unit(command["before"]))
+        return LogCommand(command["before"])
     sought = _SOUGHT.fullmatch(command["sought"])
     word = (sought and sought["word"]) or ""
     is_flag = re.match(r"-[\w-]", word) and not command["prose"]
     if not sought or is_flag or (command["pipe"] and re.search("[|;]", word)):
         return LogCommand(message)
     return LogCommand(
-        _in_one_unit(command["before"] + sought["after"]),
+        command["before"] + sought["after"],
         word or sought["quoted"][1:-1],
         bool(command["pipe"] and re.search(r"(?i) (?:--tail|-n)[ =][0-9]+(?= |$)", command["before"])),
     )
-
-
-def _in_one_unit(command: str) -> str:
-    """`since 90m` for `since 1h30m`."""
-
-    def summed(span: re.Match[str]) -> str:
-        seconds = sum(int(number) * _SECONDS[unit] for number, unit in re.findall(r"(\d+)(.)", span[0]))
-        return f"{seconds}s" if seconds % 60 else f"{seconds // 60}m"
-
-    return re.sub(r"(?<=since[ =])(?:[0-9]{1,4}[hms]){2,3}(?= |$)", summed, command)

@@ -21,7 +21,6 @@ from agents.ops.systems.alertmanager.silence import (
     Silence,
     exactly,
     fingerprint,
-    in_one_unit,
     to_the_minute,
     unmarked,
 )
@@ -215,9 +214,11 @@ def _undo(ended: Silence, left: timedelta) -> Call | None:
 
 
 def _silence_call(selection: Selection, duration: timedelta, comment: str) -> Call:
+    seconds = int(duration.total_seconds())
+    size, unit = next(u for u in ((86400, "d"), (3600, "h"), (60, "m"), (1, "s")) if seconds % u[0] == 0)
     arguments: dict[str, JsonValue] = {
         "alert": selection.alert,
-        "duration": in_one_unit(duration),
+        "duration": f"{seconds // size}{unit}",
         "matchers": [str(matcher) for matcher in selection.others],
         "comment": comment,
     }

@@ -1,12 +1,10 @@
 """Messages that stand for one tool call, with no word left over."""
 
 import re
-from datetime import timedelta
 
 from pydantic import JsonValue
 
-from agents.duration import parse_duration
-from agents.ops.systems.alertmanager.silence import LABEL, OPERATOR, QUOTED, in_one_unit
+from agents.ops.systems.alertmanager.silence import LABEL, OPERATOR, QUOTED
 from agents.ops.systems.prometheus.shortcuts import SPAN, alerts_shortcut, as_typed, listed, span_of
 from agents.ops.words import is_name, is_vague
 from agents.plans import Call
@@ -32,8 +30,7 @@ def shortcut(text: str) -> Call | None:
     # Spaces count inside a quoted value.
     message = re.sub(rf"({QUOTED})|\s+", lambda found: found[1] or " ", as_typed(text))
     if (match := re.fullmatch(_SILENCE, message, re.IGNORECASE)) and _names_an_alert(match):
-        parts = (parse_duration(span_of(each)) for each in re.finditer(SPAN, match["length"], re.IGNORECASE))
-        duration = in_one_unit(sum(parts, timedelta()))
+        duration = "".join(map(span_of, re.finditer(SPAN, match["length"], re.IGNORECASE)))
         arguments: dict[str, JsonValue] = {"alert": match["name"], "duration": duration}
         narrowed = {"matchers": re.findall(_MATCHER, match["matchers"]), "comment": match["comment"]}
         return Call(tool="silence", arguments=arguments | {k: v for k, v in narrowed.items() if v})

@@ -132,12 +132,5 @@ def exactly(span: timedelta) -> str:
     return " ".join(parts)
 
 
-def in_one_unit(span: timedelta) -> str:
-    """`90m`, as a tool takes it."""
-    seconds = int(span.total_seconds())
-    size, unit = next(u for u in ((86400, "d"), (3600, "h"), (60, "m"), (1, "s")) if seconds % u[0] == 0)
-    return f"{seconds // size}{unit}"
-
-
 def to_the_minute(span: timedelta) -> timedelta:
     return timedelta(minutes=max(1, round(span.total_seconds() / 60)))
