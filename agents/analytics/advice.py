@@ -12,6 +12,7 @@ from agents.analytics.questions import SavedQuestion
 from agents.analytics.sql.guard import check
 from agents.analytics.sql.hints import NoSuchColumn, NoSuchTable, tables_like
 from agents.analytics.sql.messages import as_sql, unfenced
+from agents.analytics.sql.parser import BadSyntax
 from agents.errors import Mistake, Refused
 from agents.language import Language, say
 from agents.registry import Advice
@@ -92,7 +93,7 @@ def _as_sql(text: str, catalog: Catalog, language: Language) -> Advice | None:
         query = check(text, catalog)
     except (Mistake, Refused) as error:
         # With nothing near it, a wrong word may be a sentence's: "select our best customers from users".
-        may_be_prose = isinstance(error, NoSuchColumn | NoSuchTable) or str(error).startswith("Syntax error")
+        may_be_prose = isinstance(error, BadSyntax | NoSuchColumn | NoSuchTable)
         is_slip = "Did you mean" in str(error) or not may_be_prose
         return Advice(problem=say(language, AS_SQL, str(error)), is_slip=is_slip)
     short = next((each.name for each in query.tables if each.name not in text), None)

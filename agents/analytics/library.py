@@ -20,7 +20,7 @@ from agents.errors import Mistake, Refused
 from agents.plans import Call
 from agents.requests import Request
 
-LONGEST_SENTENCE = 300
+_LONGEST_SENTENCE = 300
 
 
 class Shortcut(Data, frozen=True):
@@ -96,7 +96,7 @@ class Library:
 
 def _may_be_prose(text: str) -> bool:
     """`select count(*) by plan please` has the shape of SQL. Capitals or a fence leave no doubt."""
-    if len(text) > LONGEST_SENTENCE or not text.lstrip().startswith(("select", "Select")):
+    if len(text) > _LONGEST_SENTENCE or not text.lstrip().startswith(("select", "Select")):
         return False
     try:
         check(text, None)

@@ -15,6 +15,7 @@ from agents.analytics.sql.parser import (
     ONE_SELECT,
     READ_ONLY,
     TOO_COMPLEX,
+    BadSyntax,
     check_size,
     parse,
     place_of,
@@ -81,15 +82,11 @@ def _keyword_typo(sql: str, catalog: Catalog | None, error: Mistake) -> Mistake 
         try:
             _repaired(respelt, catalog)
         except (Mistake, Refused, RecursionError) as left:
-            if _is_syntax(left) or not _is_syntax(error):
+            if isinstance(left, BadSyntax) or not isinstance(error, BadSyntax):
                 continue
         where = place_of(sql, word.start)
-        return Mistake(f"Syntax error {where}, near `{word.text}`. Did you mean {keyword}?")
+        return BadSyntax(f"Syntax error {where}, near `{word.text}`. Did you mean {keyword}?")
     return None
-
-
-def _is_syntax(error: Exception) -> bool:
-    return str(error).startswith("Syntax error")
 
 
 def _repaired(sql: str, catalog: Catalog | None) -> Query:
@@ -123,7 +120,7 @@ def _read(sql: str, words: list[Word], catalog: Catalog | None) -> tuple[Reading
     if any(isinstance(node, _WRITES) for node in nodes):
         raise Refused(f"{READ_ONLY}, and this one writes or locks. Nothing was changed. {ONE_SELECT}")
     if not isinstance(tree, exp.Query):
-        raise Mistake("Syntax error at line 1, column 1: a query starts with SELECT, WITH or FROM.")
+        raise BadSyntax("Syntax error at line 1, column 1: a query starts with SELECT, WITH or FROM.")
     sources = [node for node in nodes if isinstance(node, exp.Table)]
     if len(sources) + sum(isinstance(node, exp.Unnest) for node in nodes) > MAX_SOURCES:
         raise Refused(f"The query names tables and arrays more than {MAX_SOURCES} times. Split it up.")
@@ -185,4 +182,4 @@ def _check_node(node: exp.Expr) -> None:
     elif isinstance(node, exp.Placeholder):
         raise Mistake("A `?` or `:name` has no value here. Write the value in its place.")
     elif isinstance(node, exp.Select) and not node.expressions:
-        raise Mistake("Syntax error: a SELECT has no columns.")
+        raise BadSyntax("Syntax error: a SELECT has no columns.")

@@ -39,6 +39,10 @@ _CHAINS = frozenset(("+", "-", "*", "/", "%", "|", "&", "^", "::", "->", "->>", 
 _ENDS_A_CHAIN = frozenset((",", "AND", "OR", "SELECT", "WHEN"))
 
 
+class BadSyntax(Mistake):
+    """The text cannot be read as SQL."""
+
+
 def check_size(sql: str) -> None:
     if len(sql) > MAX_BYTES or len(sql.encode(errors="replace")) > MAX_BYTES:
         raise Refused(f"The query is longer than {MAX_BYTES // 1000} kB. Shorten it.")
@@ -74,7 +78,7 @@ def tokenize(sql: str) -> list[Token]:
     except TokenError:
         rest = sql[tokenizer.tokens[-1].end + 1 :] if tokenizer.tokens else sql
         where = place_of(sql, len(sql) - len(rest.lstrip()))
-        raise Mistake(f"Syntax error {where}: a quote or comment is not closed, or is malformed.") from None
+        raise BadSyntax(f"Syntax error {where}: a quote or comment is not closed, or is malformed.") from None
     while tokens and tokens[-1].token_type is TokenType.SEMICOLON:
         tokens.pop()
     if not tokens:
@@ -98,10 +102,10 @@ def parse(sql: str, tokens: list[Token]) -> exp.Expr:
     except ParseError as error:
         if parser.exhausted or isinstance(error.__cause__, RecursionError):
             raise Refused(TOO_COMPLEX) from None
-        raise Mistake(_syntax_error(error)) from None
+        raise BadSyntax(_syntax_error(error)) from None
     except (AssertionError, AttributeError, LookupError, TokenError, TypeError, ValueError):
         # sqlglot raises these for some malformed calls, such as a function without its arguments.
-        raise Mistake(
+        raise BadSyntax(
             f"Syntax error {place_of(sql, parser.offset)}. Check the arguments before it."
         ) from None
     if tree is None:

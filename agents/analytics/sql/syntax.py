@@ -8,6 +8,7 @@ from sqlglot import exp
 from sqlglot.tokenizer_core import Token
 
 from agents.analytics.sql.grammar import called, span
+from agents.analytics.sql.parser import BadSyntax
 from agents.analytics.sql.reading import Reading
 from agents.analytics.sql.words import NESTING, NOTHING, Word, at
 from agents.errors import Mistake, Refused
@@ -50,7 +51,7 @@ def check_characters(words: list[Word]) -> None:
                 raise Mistake(f"`{{{name.text[:40]}}}` is a placeholder. Write its value in the query.")
             raise Refused("Braces, as in a hint or a template, cannot be checked. Remove them.")
         if word.kind == "unclosed":
-            raise Mistake("Syntax error: a quote is not closed on its line. For more lines, use three.")
+            raise BadSyntax("Syntax error: a quote is not closed on its line. For more lines, use three.")
         if word.kind == "symbol" and not "!" <= word.text[0] <= "~":
             raise Mistake(f"The character U+{ord(word.text[0]):04X} is not SQL. Remove it.")
         if word.kind == "quoted" and "\\" in re.sub(r"\\[\\`]", "", word.text):
@@ -142,14 +143,14 @@ def check_clause_order(words: list[Word]) -> None:
             latest[-1] = clause
         elif latest[-1]:
             if _CLAUSES.index(clause) < _CLAUSES.index(latest[-1]):
-                raise Mistake(f"Syntax error: {clause} must come before {latest[-1]}.")
+                raise BadSyntax(f"Syntax error: {clause} must come before {latest[-1]}.")
             latest[-1] = clause
 
 
 def check_punctuation(words: list[Word]) -> None:
     """sqlglot passes over an item that is missing from a list, and some brackets that are never closed."""
     if sum(NESTING.get(word.text, 0) for word in words):
-        raise Mistake("Syntax error: a bracket is not closed. Is the query cut off?")
+        raise BadSyntax("Syntax error: a bracket is not closed. Is the query cut off?")
     selecting = True
     for before, word, after in zip([NOTHING, *words], words, [*words[1:], NOTHING], strict=False):
         selecting = word.key == "SELECT" or (selecting and word.key not in ("FROM", "BY"))
@@ -159,13 +160,13 @@ def check_punctuation(words: list[Word]) -> None:
         )
         cut = word.key in ("AS", "BY", "ON") and after.key in ("", ";", "FROM") and before.key != "."
         if empty or dangling or cut or (before.key, word.key, after.key) == ("IN", "(", ")"):
-            raise Mistake(f"Syntax error: something is missing after `{before.text[:40]} {word.text}`.")
+            raise BadSyntax(f"Syntax error: something is missing after `{before.text[:40]} {word.text}`.")
 
 
 def check_arguments(call: exp.Anonymous) -> None:
     name, given = called(call), call.expressions
     if any(isinstance(argument, exp.Alias) for argument in given):
-        raise Mistake(f"Syntax error: an argument of {name} cannot have an alias.")
+        raise BadSyntax(f"Syntax error: an argument of {name} cannot have an alias.")
     count = (
         len(given[0].expressions) if len(given) == 1 and isinstance(given[0], exp.Distinct) else len(given)
     )
