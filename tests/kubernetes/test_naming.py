@@ -7,7 +7,7 @@ from agents.ops.systems.kubernetes.changes import restart, rollback, scale
 from agents.ops.systems.kubernetes.check import check
 from agents.ops.systems.kubernetes.logs import logs
 from agents.ops.systems.kubernetes.permissions import permissions
-from agents.ops.systems.kubernetes.reads import events, pods
+from agents.ops.systems.kubernetes.reads import deployments, events, pods, workloads
 from agents.ops.systems.kubernetes.shortcuts import shortcut
 from bot.demo.shop.kubernetes.scene import deployment
 from tests.clusters import eventually
@@ -103,6 +103,20 @@ async def test_a_namespace_with_no_deployment_or_pod_is_not_denied(cluster, conn
         assert (await pods(k8s, cluster.namespace)).summary == "0 pods"
         await other.create("events", {"metadata": {"name": "e"}, "type": "Warning", "involvedObject": about})
         assert (await events(k8s, f"{other.namespace}/")).summary == "1 event, 1 warning"
+
+
+async def test_a_misspelt_namespace_is_not_shown_as_one_that_runs_nothing(cluster, connect):
+    k8s, other = connect({"kubeconfig": cluster.kubeconfig}), await cluster.neighbour()
+    await pod_set(cluster, "statefulsets", "db", wanted=1, images=["db:1"])
+    assert (await deployments(k8s, other.namespace)).summary == "0 deployments"  # it can see no others
+    async with cluster.cluster_wide_role():
+        assert (await deployments(k8s, cluster.namespace)).summary == "0 deployments"
+        for tool in (deployments, workloads):
+            with pytest.raises(WhichOne, match="which may not exist") as unknown:
+                await tool(k8s, cluster.namespace[:-1])
+            assert unknown.value.options[0] == cluster.namespace
+        with pytest.raises(WhichOne, match=f"no workload, pod or non-empty namespace {other.namespace}"):
+            await pods(k8s, other.namespace)
 
 
 async def test_a_namespace_that_is_not_allowed_is_not_denied(simulated_cluster, connect):

@@ -120,8 +120,14 @@ class Finder:
         if target.endswith("/"):
             self.require_allowed(namespace)
             raise _vacant(namespace, self._namespaces(await self._workloads()))
-        kind = f"workload, pod or {'allowed ' if self._allowed else ''}namespace"
+        kind = f"workload, pod or {'allowed' if self._allowed else 'non-empty'} namespace"
         return await self._by_its_pods(kind, target, or_namespace="/" not in target)
+
+    async def require_in_use(self, namespace: str) -> None:
+        """Kubernetes answers for a misspelt namespace as it does for an empty one."""
+        with contextlib.suppress(Forbidden):
+            if namespace and not await self._is_in_use(namespace):
+                raise _vacant(namespace, self._namespaces(await self._workloads()))
 
     async def replica_sets(self, deployment: Deployment) -> list[ReplicaSet]:
         """Newest revision first."""

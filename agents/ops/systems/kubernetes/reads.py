@@ -40,6 +40,8 @@ async def workloads(cluster: Cluster, namespace: str = "") -> Evidence:
         listed = group.create_task(cluster.find.items("deployments", Deployment, namespace.strip()))
         sets = group.create_task(cluster.find.pod_sets(namespace.strip(), forbidden=forbidden))
     found: list[Deployment | PodSet] = [*listed.result(), *sets.result()]
+    if not found:
+        await cluster.find.require_in_use(namespace.strip())
     states = await _states(cluster, found)
     rows: list[Row] = [
         (each.target, each.kind, f"{each.ready}/{each.replicas}", _status(each, state), each.images)
@@ -60,7 +62,10 @@ async def deployments(cluster: Cluster, namespace: str = "") -> Evidence:
     Args:
         namespace: Only this one. Empty for all.
     """
-    states = await _states(cluster, await cluster.find.items("deployments", Deployment, namespace.strip()))
+    found = await cluster.find.items("deployments", Deployment, namespace.strip())
+    if not found:
+        await cluster.find.require_in_use(namespace.strip())
+    states = await _states(cluster, found)
     rows: list[Row] = [
         (each.target, f"{each.ready}/{each.replicas}", _status(each, state), each.revision, each.images)
         for each, state in states
