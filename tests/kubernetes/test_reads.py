@@ -169,3 +169,10 @@ async def test_a_statefulset_is_found_by_name(cluster, k8s):
     with pytest.raises(WhichOne) as raised:
         await logs(k8s, f"{cluster.namespace}/postgers")
     assert (raised.value.word, raised.value.options) == ("postgers", ["postgres"])
+
+
+@pytest.mark.parametrize("image", ["web:unschedulable", "web:unready"])
+async def test_a_rollout_that_waits_for_a_new_pod_does_not_blame_the_old_one(cluster, k8s, image):
+    await cluster.deploy("web", "web:1", replicas=1)
+    await cluster.deploy("web", image, replicas=1)
+    assert column(await deployments(k8s), "status") == ["1 new pod not ready"]

@@ -38,6 +38,9 @@ def rollout(deployment: Deployment, replica_sets: Sequence[ReplicaSet], pods: Se
             if any(each.status.get("readyReplicas") for each in replica_sets if each.template != template):
                 cause += " in new pods, while old pods still serve"
             return Rollout("failing", ready, cause)
+        # An old pod is kept until a new one is ready, so it is not what holds the rollout up.
+        if newest.ready < min(newest.replicas, deployment.ready):
+            waiting_for = f"{counted(newest.replicas - newest.ready, 'new pod')} not ready"
     return Rollout("underway", ready, "paused" if deployment.paused else _obstacle(deployment) or waiting_for)
 
 
