@@ -124,6 +124,11 @@ def test_a_repair_does_not_get_round_the_guard(library, sql):
         ("SELECT role FROM family.users GROUP BY role WHERE role > 'a'", "WHERE must come before GROUP BY"),
         ("SELECT * FROM (SELECT role FROM family.users LIMIT 5 ORDER BY 1)", "ORDER BY must come before"),
         ("SELECT 1 FROM family.users WHERE TRUE JOIN family.campaigns ON TRUE", "JOIN must come before"),
+        ("SELECT role FROM family.users LIMIT 1,000", r"without commas\.$"),
+        ("SELECT role FROM family.users LIMIT 2,500", "without commas.*LIMIT 500 OFFSET 2"),
+        ("SELECT 1 FROM family.users WHERE birth_year BETWEEN 1,990 AND 2,000", "without commas"),
+        ("SELECT role FROM family.users GROUP BY 1 HAVING COUNT(*) > 1,000,000", "without commas"),
+        ("SELECT 1 FROM family.users WHERE country IN 'JP', 'KR'", r"IN \(a, b\)"),
         ("SELECT 1 FROM family.users WHERE country = JP", "in quotes: 'JP'"),
         ("SELECT zzz FROM family.users, family.subscriptions", r"and \d+ more"),
     ],
@@ -131,6 +136,19 @@ def test_a_repair_does_not_get_round_the_guard(library, sql):
 def test_a_hint_names_the_way_out(library, sql, hint):
     with pytest.raises(Mistake, match=hint):
         check(sql, library.catalog)
+
+
+@pytest.mark.parametrize(
+    "sql",
+    [
+        "SELECT 1,100 FROM d.t WHERE n IN (1,100) AND n IN UNNEST([1,100]) AND s = '1,000'",
+        "SELECT 1,100 FROM d.t WHERE TRUE UNION ALL SELECT 1,100 FROM d.t WHERE TRUE GROUP BY 1,2",
+        "SELECT t.limit,1,100 FROM d.t JOIN d.u ON t.n = 1, d.v",
+        "FROM d.t |> WHERE n > 1 |> EXTEND 1,100",
+    ],
+)
+def test_a_comma_between_values_is_left_alone_where_a_list_can_be(sql):
+    assert check(sql, None).sql == sql
 
 
 @given(st.sampled_from(CASES), st.data())

@@ -10,7 +10,7 @@ from sqlglot.tokenizer_core import Token
 from agents.analytics.sql.grammar import called, span
 from agents.analytics.sql.parser import BadSyntax
 from agents.analytics.sql.reading import Reading
-from agents.analytics.sql.words import NESTING, NOTHING, Word, at
+from agents.analytics.sql.words import NESTING, NOTHING, Word, at, is_thousands
 from agents.errors import Mistake, Refused
 
 _FOREIGN: dict[type[exp.Expr], str] = {
@@ -34,6 +34,7 @@ _ARGUMENTS = {
     **dict.fromkeys(("REGEXP_REPLACE", "REPLACE"), 3),
 }
 _CLAUSES = ("SELECT", "JOIN", "WHERE", "GROUP BY", "HAVING", "QUALIFY", "ORDER BY", "LIMIT")
+_CONDITIONS = ("ON", "WHERE", "HAVING", "QUALIFY")
 
 
 def check_characters(words: list[Word]) -> None:
@@ -145,6 +146,35 @@ def check_clause_order(words: list[Word]) -> None:
             if _CLAUSES.index(clause) < _CLAUSES.index(latest[-1]):
                 raise BadSyntax(f"Syntax error: {clause} must come before {latest[-1]}.")
             latest[-1] = clause
+
+
+def check_commas(words: list[Word]) -> None:
+    """Before the parse, because sqlglot takes what follows the comma in `n > 1,000` for a table."""
+    latest = [""]  # the clause at each level of brackets
+    for before, word, after in zip([NOTHING, *words], words, [*words[1:], NOTHING], strict=False):
+        if NESTING.get(word.text) == 1:
+            latest.append("")
+        elif word.text in NESTING and len(latest) > 1:
+            latest.pop()
+        elif word.key in ("SELECT", "BY", "LIMIT", *_CONDITIONS) and before.text not in (".", "@"):
+            latest[-1] = word.key
+        elif (before.text, word.text) == ("|", ">"):
+            latest[-1] = ""
+        elif latest[-1] in ("LIMIT", *_CONDITIONS) and is_thousands(before, word, after):
+            skip = f" To skip rows, write LIMIT {after.text} OFFSET {before.text}."
+            raise Mistake(
+                f"Syntax error near `{before.text},{after.text}`: write a number without commas."
+                + (skip if latest[-1] == "LIMIT" and after.text[0] != "0" else "")
+            )
+        elif latest[-1] in _CONDITIONS and word.text == "," and _is_value(before) and _is_value(after):
+            raise Mistake(
+                f"Syntax error near `{before.text[:40]},`: a list of values is written IN (a, b), "
+                "and a decimal with a point."
+            )
+
+
+def _is_value(word: Word) -> bool:
+    return word.kind == "string" or word.text.isdigit()
 
 
 def check_punctuation(words: list[Word]) -> None:

@@ -15,6 +15,7 @@ _WORD = re.compile(
     |(?P<symbol>\\[nrt"']|&[gl]t;|::|==|->>?|\S)""",
     re.S | re.X,
 )
+_THOUSANDS = re.compile(r"[1-9][0-9]{0,2},[0-9]{3}")
 NESTING = {"(": 1, "[": 1, ")": -1, "]": -1}
 
 
@@ -49,3 +50,9 @@ def level(words: Sequence[Word], start: int) -> Iterator[int]:
         if depth == 0 or depth + step == 0:
             yield index
         depth += step
+
+
+def is_thousands(before: Word, comma: Word, after: Word) -> bool:
+    """Whether they are written as one number, such as 1,000."""
+    is_joined = (before.end, comma.end) == (comma.start, after.start)
+    return is_joined and bool(_THOUSANDS.fullmatch(before.text + comma.text + after.text))

@@ -7,7 +7,7 @@ from agents.analytics.sql.repairs.dates import UNITS, unit_named
 from agents.analytics.sql.repairs.edits import Repair, replace
 from agents.analytics.sql.repairs.quoting import RESERVED
 from agents.analytics.sql.types import MOMENTS
-from agents.analytics.sql.words import Word, at, level
+from agents.analytics.sql.words import Word, at, is_thousands, level
 from agents.errors import Mistake
 
 _SET_OPERATORS = ("UNION", "INTERSECT", "EXCEPT", "MINUS")
@@ -83,7 +83,8 @@ def _top(words: list[Word], index: int) -> Repair | None:
 
 
 def _limit(words: list[Word], index: int) -> Repair | None:
-    if found := re.fullmatch(r"(\d+) , (\d+)", _keys(words, index + 1, 3)):
+    found = re.fullmatch(r"(\d+) , (\d+)", _keys(words, index + 1, 3))
+    if found and not is_thousands(*words[index + 1 : index + 4]):
         place = words[index + 1].start, words[index + 3].end
         return replace(place, f"{found[2]} OFFSET {found[1]}", "LIMIT skip, count is written with OFFSET")
     return None
