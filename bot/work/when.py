@@ -15,8 +15,8 @@ from bot.store.schedules import Cadence
 
 USAGE = (
     "Write: /handrail schedule QUESTION every day at 9:00. You can also say every weekday, Monday and "
-    "Friday, month on the 15th or 6 hours, and add a time zone (Asia/Seoul) and a channel (in #data). "
-    "For other times, write cron and its five fields, as in: cron 0 9 1 1,7 *"
+    "Friday, month on the 15th, month on the last day or 6 hours, and add a time zone (Asia/Seoul) and a "
+    "channel (in #data). For other times, write cron and its five fields, as in: cron 0 9 1 1,7 *"
 )
 _TIME_OF_DAY = "Write: at 9:00, at 17:30 or at 5pm."
 _CRON_FIELDS = "Write cron, then minute hour day month weekday, as in: cron 0 9 * * MON"

@@ -12,6 +12,8 @@ from bot.work.when import USAGE, Unread, When, read_when
 
 _MOST_WORDS = 30  # in a time
 _OPENS_A_TIME = re.compile(r"(?:every|each|cron)\b", re.IGNORECASE)
+_MANAGES = {"list", "stop", "off", "pause", "cancel", "delete", "remove", "edit", "change"}
+_HOW_TO_MANAGE = "/handrail schedules lists each with a Stop button. To change one, stop it and make another."
 
 
 def read_wish(text: str, own_zone: str, is_saved: Callable[[str], bool]) -> tuple[str, When | None]:
@@ -25,6 +27,9 @@ def read_wish(text: str, own_zone: str, is_saved: Callable[[str], bool]) -> tupl
                 return question, read_when(rest, own_zone)
             except Mistake as fault:
                 faults.append((question, fault))
+    rest_of = [word for word in words if word.lower() not in _MANAGES]
+    if rest_of != words and (not rest_of or any(is_saved(question) for question, _ in _cuts(rest_of))):
+        raise Mistake(_HOW_TO_MANAGE)
     if faults:
         question, error = max(faults, key=lambda each: len(each[0]))
         raise Mistake(f'Beside "{question}", {error}') if isinstance(error, Unread) else error

@@ -97,12 +97,19 @@ def test_a_question_that_is_not_saved_is_given_back_without_its_time(text):
     assert read(text) == ("churn", None)
 
 
+@pytest.mark.parametrize("text", ["list", "stop sales", "sales off", "Cancel monthly churn every Monday"])
+def test_a_wish_to_see_or_stop_one_is_told_where(text):
+    with pytest.raises(Mistake, match="/handrail schedules"):
+        read(text)
+
+
 @pytest.mark.parametrize(
     ("words", "hint"),
     [
         ("", "Say how often"),
         ("at 9", "Say how often"),
         ("weekly", "Say which day"),
+        ("at the end of the month", "on the last day"),
         ("every evening", "Say at what time"),
         ("every mondy at 9", "Did you mean Monday?"),
         ("every day at 9:00 (KST)", '"KST". A time zone'),
