@@ -31,8 +31,13 @@ async def shop(team, tmp_path):
         yield shop
 
 
-def ships(image):
-    return lambda shop: release(shop.cluster, image, 2, "A new release")
+def ships(image, minutes_ago=0):
+    def play(shop):
+        shop.cluster.store.ago = timedelta(minutes=minutes_ago)
+        release(shop.cluster, image, 2, "A new release")
+        shop.cluster.store.ago = timedelta()
+
+    return play
 
 
 def falls_ill(fate):
@@ -79,7 +84,7 @@ FAULTS = {
     "out of memory after a deploy": (ships("cart:oom"), "OOMKilled", "Roll back deployment shop/cart"),
     "out of memory with no deploy": (falls_ill("oom"), "OOMKilled", None),
     "crash with no deploy": (falls_ill("crash"), "CrashLoopBackOff", None),
-    "unschedulable": (ships("cart:unschedulable"), "Insufficient memory", None),
+    "unschedulable": (ships("cart:unschedulable", minutes_ago=8), "Insufficient memory", None),
     "hung pods": (falls_ill("unready"), "cart: 0 of 2 ready", "Restart deployment shop/cart"),
     "a dependency is down": (falls_ill("cutoff"), "db:5432", None),
     "a red cluster takes a service down": (loses_the_search_that_cart_needs, "cluster is red", None),
