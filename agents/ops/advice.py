@@ -8,7 +8,7 @@ from agents.ops.journal.shortcuts import JOURNAL_FORMS
 from agents.ops.link import Link
 from agents.registry import Advice
 
-_LEAD_INS = ("please", "kubectl", "get", "list", "show")
+_LEAD_INS = ("please", "kubectl", "docker", "compose", "docker-compose", "get", "list", "show")
 _STATUS = "To check every system, use /handrail status, or say `triage`."
 
 

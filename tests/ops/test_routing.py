@@ -73,6 +73,7 @@ async def test_without_a_model_an_unsure_line_and_a_phrase_are_told_what_to_type
 
     unsure = await (await team.command("/ops who made that container")).shows("/handrail help lists")
     await (await team.command("/ops restart count")).shows('that is written "restart container NAME"')
+    await (await team.command("/ops docker compose restart web")).shows('written "restart container NAME"')
 
     assert "containers" in unsure.buttons
 
