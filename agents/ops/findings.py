@@ -55,6 +55,7 @@ class Sound(NamedTuple):
     """What to do next, for one that is set to run nothing. That may be meant, so it is no fault."""
     subject: str = ""
     """What runs it, if that has a name of its own: `shop-web-1`."""
+    project: str = ""
 
 
 class Topic(Data, frozen=True):
@@ -108,6 +109,15 @@ class Finding(Data, frozen=True):
     @property
     def about(self) -> Service:
         return Service(self.service, self.namespace)
+
+    @property
+    def runner(self) -> Service:
+        """Its container, which an alert or a log may name in place of its service."""
+        return Service(self.subject if self.service and not self.is_alert else "", self.namespace)
+
+    @property
+    def place(self) -> str:
+        return self.namespace or self.project
 
     @property
     def is_alert(self) -> bool:

@@ -5,6 +5,8 @@ import pytest
 from agents.ops.systems.docker.changes import restart_container
 from agents.ops.systems.docker.check import check
 from bot.demo.shop.docker import ago
+from tests.alerts import webhook
+from tests.team import OPS, Thread
 
 # Times are ages, since the tests may run long after they are collected.
 NOW, LATELY, LONG_AGO = timedelta(seconds=5), timedelta(minutes=10), timedelta(days=2)
@@ -206,3 +208,58 @@ async def test_restarts_with_no_date_are_not_said_to_be_a_loop_for_certain(docke
     caution, outage = (await restart_container(engine, "web")).warnings
     assert "If it keeps crashing" in caution
     assert "serves nothing" in outage
+
+
+@pytest.mark.parametrize(
+    ("state", "said"),
+    [
+        ({"health": "unhealthy"}, "Attempt 1 of 3: Restart container shop-web-1"),
+        ({"state": "exited"}, "web is stopped on docker"),
+    ],
+)
+async def test_an_alert_that_names_a_container_is_about_its_service(docker, team, state, said):
+    docker.run("shop-web-1", labels=of_project("shop", "web"), **state)
+    team.environment["ALERTS_TOKEN"] = webhook.TOKEN
+    alerts = {"token": {"env": "ALERTS_TOKEN"}, "channel": OPS, "triage": True}
+    await team.start(systems={"docker": docker.settings}, alerts=alerts)
+    alert = webhook.alert() | {"labels": {"alertname": "Down", "container": "shop-web-1"}}
+    await webhook.send(team.url, webhook.notification(alert))
+    root, *_ = await team.slack.wait_for(lambda: team.slack.messages(OPS))
+    await Thread(team.slack, root).shows(said)
+
+
+@pytest.mark.parametrize("host", ["db", "shop-db-1"])
+async def test_a_log_means_the_dependency_in_its_own_project(docker, team, host):
+    log = [(ago(minutes=1), f"dial tcp {host}:5432: connection refused")]
+    docker.run("shop-web-1", health="unhealthy", log=log, labels=of_project("shop", "web"))
+    for project in ("blog", "shop"):
+        docker.run(f"{project}-db-1", health="unhealthy", labels=of_project(project, "db"))
+    await team.start(systems={"docker": docker.settings})
+    answer = await (await team.command("/triage web")).shows("Attempt 1 of 3")
+    assert "Restart container shop-db-1" in answer.readable
+
+
+async def test_an_address_in_a_log_is_not_told_as_a_service(docker, team):
+    docker.run("web", health="unhealthy", log=[(ago(minutes=1), "dial tcp 10.0.0.5:5432: i/o timeout")])
+    docker.run("mailer", health="unhealthy")
+    await team.start(systems={"docker": docker.settings})
+    await (await team.command("/triage web")).shows("I took this to be about web, and")
+
+
+@pytest.mark.parametrize(
+    ("name", "said"),
+    [
+        ("shop", "Attempt 1 of 3: Restart container shop-db-1"),
+        ("wiki", "I see no fault in wiki"),
+        ("blog", "ghost is stopped on docker"),
+        ("docker", "Attempt 1 of 3: Restart container mail-relay-1"),
+    ],
+)
+async def test_triage_knows_a_project_that_shares_no_name_with_another(docker, team, name, said):
+    docker.run("mail-relay-1", health="unhealthy", labels=of_project("mail", "relay"))
+    docker.run("shop-db-1", health="unhealthy", labels=of_project("shop", "db"))
+    docker.run("wiki-app-1", labels=of_project("wiki", "app"))
+    docker.run("blog-ghost-1", state="exited", labels=of_project("blog", "ghost"))
+    docker.run("docker-proxy-1", labels=of_project("docker", "proxy"))
+    await team.start(systems={"docker": docker.settings})
+    await (await team.command(f"/triage {name}")).shows(said)

@@ -82,9 +82,10 @@ def unfolded(findings: Sequence[Finding]) -> tuple[list[Finding], list[Finding]]
             changed=changed,
             service=service.name,
             namespace=service.namespace,
+            project=project,
         )
         for finding in findings
-        for service, state, changed, if_stopped, subject in finding.sound
+        for service, state, changed, if_stopped, subject, project in finding.sound
     ]
     return [unladen(finding) for finding in findings], sound
 

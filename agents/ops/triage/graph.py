@@ -225,8 +225,7 @@ class Graph:
 
 def _worth_keeping(incident: Incident, sound: Sequence[Finding]) -> list[Finding]:
     """Of the services with no fault: those that the incident is about, and the last to have changed."""
-    stake = incident.stake
-    own = [each for each in sound if stake.concerns(each.system, each.about)][:SOUND_KEPT]
+    own = incident.own_among(sound)[:SOUND_KEPT]
     return own + [each for each in sound if each.changed and each not in own][:SOUND_KEPT]
 
 

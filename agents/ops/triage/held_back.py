@@ -29,7 +29,9 @@ def _fixable(incident: Incident) -> list[Finding]:
 
 
 def _why_apart(incident: Incident, fault: Finding) -> str:
-    services = sorted(incident.stake.services)
+    # What a log cannot reach may be a port, an IP address or a host that no system runs.
+    known = [*(incident.topic.services if incident.topic else ()), *(each.about for each in incident.first)]
+    services = sorted(each for each in incident.stake.services if any(map(each.may_be, known)))
     if fault.system in incident.aside:
         return f"it is on {fault.system}, which was not asked about"
     if not incident.is_named:

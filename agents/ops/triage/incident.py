@@ -152,8 +152,18 @@ class Incident(Data, frozen=True):
     @property
     def stopped(self) -> list[Finding]:
         """Its services that were set to run nothing when it began."""
+        return self.own_among([each for each in self.first if each.problem == "idle"])
+
+    def own_among(self, sound: Sequence[Finding]) -> list[Finding]:
+        """Its services, and what is stopped in a Compose project that it is about."""
         stake = self.stake
-        return [f for f in self.first if f.problem == "idle" and stake.concerns(f.system, f.about)]
+        projects = self.topic.namespaces if self.topic and not self.is_named else ()
+        return [
+            each
+            for each in sound
+            if any(stake.concerns(each.system, name) for name in (each.about, each.runner))
+            or (each.problem == "idle" and each.project in projects and each.system not in self.aside)
+        ]
 
     def is_about(self, system: str, target: str) -> bool:
         stake = self.stake

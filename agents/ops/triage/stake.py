@@ -34,6 +34,7 @@ class Stake:
         failing, core = [each for each in seen if each.failing], _core(seen, topic)
         named = {*topic.services} or {each.about for each in core if each.service}
         while True:
+            named |= {each.about for each in seen if any(map(each.runner.may_be, named))}
             services = named | _aliases(named, seen)
             faults = [each for each in failing if each in core or any(map(each.about.may_be, services))]
             if not (needed := {service for each in faults for service in _needs(each)} - named):
@@ -85,7 +86,7 @@ def _core(seen: Sequence[Finding], topic: Topic) -> list[Finding]:
         for each in seen
         if each.failing
         and (
-            (each.namespace or each.project) in topic.namespaces
+            each.place in topic.namespaces
             if topic.namespaces
             else each.system in (topic.systems or [each.system])
         )
@@ -119,7 +120,7 @@ def _aliases(services: Collection[Service], seen: Sequence[Finding]) -> set[Serv
 def _needs(finding: Finding) -> set[Service]:
     if finding.problem != "dependency_unreachable" or not finding.evidence:
         return set()
-    return services_in(finding.evidence[0], finding.namespace)
+    return services_in(finding.evidence[0], finding.place)
 
 
 def _is_same_alert(first: Finding, now: Finding) -> bool:

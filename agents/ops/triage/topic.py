@@ -58,7 +58,9 @@ def _named(complaint: str, seen: Sequence[Finding]) -> Topic:
     words |= {f.service for f in seen if not f.service.isascii() and _says(complaint, f.service)}
     alerts = [each for each in seen if each.is_alert and _says(complaint, each.subject)]
     services = _services(words, seen)
-    namespaces = {each.namespace for each in seen} & words
+    # Compose names a project after its folder, which is often `docker`.
+    projects = {each.project for each in seen} - {each.system.casefold() for each in seen}
+    namespaces = ({each.namespace for each in seen} | projects) & words
     said_to_be_in = namespaces & {*map("".join, _PLACE.findall(complaint.casefold()))}
     if places := said_to_be_in - {each.service for each in seen}:
         services = {Service(each.name, each.namespace or place) for each in services for place in places}
@@ -79,7 +81,7 @@ def _meant_by(word: str, seen: Sequence[Finding]) -> list[str]:
     """A pod's name means its workload, `cart-service` means cart, and `cart/search` may mean both."""
     if not re.search("[-_/]", word) or any(word in (f.subject.casefold(), f.system.casefold()) for f in seen):
         return [word]
-    names, places = {each.service.casefold() for each in seen if each.service}, {f.namespace for f in seen}
+    names, places = {each.service.casefold() for each in seen if each.service}, {f.place for f in seen}
     name, place = Service.at(word)
     if name not in places:
         name = next((each for each in (name, workload_of(name), stem_of(name)) if each in names), name)

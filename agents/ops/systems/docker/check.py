@@ -74,9 +74,8 @@ def _stopped(
 
 
 def _sound(each: Listed, service: Service, state: str, if_stopped: str = "") -> Sound:
-    return Sound(
-        service, state, if_stopped=if_stopped, subject=each.name if each.name != service.name else ""
-    )
+    subject = each.name if each.name != service.name else ""
+    return Sound(service, state, if_stopped=if_stopped, subject=subject, project=each.project)
 
 
 async def why_absent(engine: Engine, name: str) -> str:
