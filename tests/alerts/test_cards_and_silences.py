@@ -71,6 +71,21 @@ async def test_a_thread_offers_a_silence_and_shows_one_that_covers_its_alerts(te
 
 
 @in_full
+async def test_an_alert_that_has_cleared_widens_neither_the_heading_nor_the_silence(team):
+    async with SimulatedAlertmanager().serving() as manager:
+        team.settings["systems"] = {"alertmanager": {"url": manager.url}}
+        await start(team)
+        labelled = [{"labels": alert()["labels"]}]
+        async with aiohttp.request("POST", f"{manager.url}/api/v2/alerts", json=labelled) as reply:
+            assert reply.ok
+        await send(team.url, notification(alert("search-1", ends=30, service="search"), alert()))
+        thread = await first_thread(team)
+        assert "ErrorRate on checkout" in thread.root.readable
+        await team.slack.click(VIEWER, thread.root, "Silence for 2h")
+        assert 'matcher  service="checkout"' in (await thread.card()).readable
+
+
+@in_full
 async def test_an_alert_stays_silenced_until_the_last_of_its_silences_is_ended(team):
     async with SimulatedAlertmanager().serving() as manager:
         team.settings["systems"] = {"alertmanager": {"url": manager.url}}

@@ -52,9 +52,11 @@ class _Group(_Wire):
 
 def read_notification(body: bytes, settings: Alerts, now: datetime) -> Notification:
     group = _parse(body)
-    labels = group.common_labels | group.group_labels
+    common = group.common_labels | group.group_labels
+    labels = _shared_by_firing(group) | common
     firing_first = sorted(group.alerts, key=lambda alert: alert.status != "firing")
     kept, rest = firing_first[:ALERTS_KEPT], firing_first[ALERTS_KEPT:]
+    current = [alert for alert in kept if alert.status == kept[0].status]
     annotations = kept[0].annotations | group.common_annotations
     names = dict.fromkeys(alert.labels.get("alertname", "") for alert in kept)
     summary = next((key for key in ("summary", "message", "description") if annotations.get(key)), "")
@@ -63,7 +65,7 @@ def read_notification(body: bytes, settings: Alerts, now: datetime) -> Notificat
         for key, value in list(group.common_annotations.items())[:LABELS_KEPT]
         if key != summary
     ]
-    channel, wants_triage = settings.route(labels)
+    channel, wants_triage = settings.route(common)
     return Notification(
         id=f"alert-{uuid.uuid4().hex}",
         user="",
@@ -72,7 +74,7 @@ def read_notification(body: bytes, settings: Alerts, now: datetime) -> Notificat
         group=_digest([group.receiver, group.group_key]),
         firing=group.status == "firing",
         name=_text(", ".join(filter(None, names)), 120) or "Alert",
-        service=_text(service_of([labels | alert.labels for alert in kept]), 80),
+        service=_text(service_of([labels | alert.labels for alert in current]), 80),
         summary=_text(annotations.get(summary, ""), 300),
         details=tuple(filter(None, details)),
         alerts=tuple(_alert(each, labels, now) for each in kept),
@@ -80,6 +82,14 @@ def read_notification(body: bytes, settings: Alerts, now: datetime) -> Notificat
         wants_triage=wants_triage,
         matchers=_matchers(labels),
     )
+
+
+def _shared_by_firing(group: _Group) -> dict[str, str]:
+    """Alertmanager's common labels count alerts that have cleared too, which would widen a silence."""
+    firing = [alert.labels for alert in group.alerts if alert.status == "firing"]
+    if not firing or group.truncated_alerts:
+        return {}
+    return {key: value for key, value in firing[0].items() if all(each.get(key) == value for each in firing)}
 
 
 def _parse(body: bytes) -> _Group:
