@@ -19,8 +19,8 @@ DOCKER = System(
         instructions=(
             "You look after Docker. When no container is named, start with `containers`. "
             "To explain a failure, read the container's health, then its logs. "
-            "A restart runs the same image with the same limits: it can help one that has turned unhealthy, "
-            "but not one in a restart loop or out of memory. "
+            "A restart runs the same image with the same limits: it can help one that has turned unhealthy "
+            "or has crashed after a long run, but not one in a restart loop, and it adds no memory. "
             "Propose a change only when asked for a change or a fix."
         ),
         names=("docker", "dockerd", "도커"),

@@ -192,6 +192,7 @@ def _why_restart(live: Container, problem: str) -> str:
     if problem == "unhealthy" and live.since_start > FRESH_START:
         return f"it fails its health check after {age(live.started)} up, and Docker does not restart for that"
     ran = live.finished - live.started
-    if problem == "exited" and live.state == "exited" and ran > FRESH_START and not live.restarts:
+    crashed = problem in ("exited", "out_of_memory") and _meant_to_stay_up(live)
+    if crashed and live.state == "exited" and ran > FRESH_START and not live.restarts:
         return f"it ran for {length_of(ran)} before it exited, and nothing has started it again"
     return ""
