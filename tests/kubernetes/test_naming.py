@@ -2,7 +2,7 @@
 
 import pytest
 
-from agents.errors import Refused, WhichOne
+from agents.errors import Mistake, Refused, WhichOne
 from agents.ops.systems.kubernetes.changes import restart, rollback, scale
 from agents.ops.systems.kubernetes.check import check
 from agents.ops.systems.kubernetes.logs import logs
@@ -12,6 +12,7 @@ from agents.ops.systems.kubernetes.shortcuts import shortcut
 from bot.demo.shop.kubernetes.scene import deployment
 from tests.clusters import eventually
 from tests.kubernetes.support import call, column, pod_set
+from tests.team import OPERATOR
 
 
 async def run_of(cluster, job, image):
@@ -145,3 +146,46 @@ async def test_in_means_a_namespace_before_a_workload_of_its_name(cluster, conne
         ]:
             assert (await call(k8s, shortcut(typed))).shown.title == title
         assert (await call(k8s, shortcut(f"pods in {name}"))).summary == "2 pods, 1 not ready"
+
+
+@pytest.mark.parametrize("listed", [True, False], ids=["listed namespaces", "all namespaces"])
+async def test_a_kind_before_a_name_is_not_taken_for_a_namespace(cluster, connect, listed):
+    await cluster.deploy(name := cluster.namespace, "web:1", replicas=1)  # no other namespace has it
+    k8s = connect(cluster.settings if listed else {"kubeconfig": cluster.kubeconfig})
+    async with cluster.cluster_wide_role():
+        assert (await call(k8s, shortcut(f"restart deploy/{name}"))).target == f"{name}/{name}"
+        assert f"{name}/{name}-" in (await call(k8s, shortcut(f"logs deploy/{name}"))).summary
+        assert (await call(k8s, shortcut(f"pods deploy/{name}"))).summary == "1 pod"
+        with pytest.raises(Mistake, match="only for Deployments"):
+            await call(k8s, shortcut(f"restart sts/{name}"))
+
+
+async def test_a_namespace_may_be_named_like_a_kind(simulated_cluster, connect):
+    await simulated_cluster.deploy("web", "web:1", replicas=1)
+    simulated_cluster.namespace, first = "jobs", simulated_cluster.namespace
+    await simulated_cluster.prepare()
+    await simulated_cluster.deploy("web", "web:1", replicas=1)
+    k8s = connect(simulated_cluster.settings | {"namespaces": [first, "jobs"]})
+    assert (await call(k8s, shortcut("restart jobs/web"))).target == "jobs/web"
+    assert (await call(k8s, shortcut("restart deploy/web -n jobs"))).target == "jobs/web"
+    with pytest.raises(Refused, match="Namespace ds is not allowed"):
+        await call(connect(simulated_cluster.settings), shortcut("logs web -n ds"))
+
+
+async def test_the_button_for_a_name_in_two_namespaces_works_however_it_was_asked(team, simulated_cluster):
+    both = [simulated_cluster, await simulated_cluster.neighbour()]
+    for each in both:
+        await each.deploy("web", "web:1", replicas=1)
+    places = {"kind": "kubernetes", "namespaces": [each.namespace for each in both]}
+    await team.start(systems={"prod": simulated_cluster.settings | places})
+    meant = f"{simulated_cluster.namespace}/web"
+    for form, answer in [
+        ("kubectl rollout restart deploy/{}", "Restart deployment {}"),
+        ("kubectl scale deploy {} --replicas=3", "Scale deployment {}"),
+        ("kubectl rollout status deploy/{}", "Pods of {}"),
+        ("kubectl logs {}", "from {}-"),
+        ("history deploy/{}", "Revisions of {}"),
+    ]:
+        thread = await team.command(f"/ops {form.format('web')}", OPERATOR)
+        await team.slack.click(OPERATOR, await thread.shows("is in 2 namespaces"), form.format(meant))
+        await thread.shows(answer.format(meant), timeout=5)

@@ -1,13 +1,14 @@
 """Finds objects by the names that people use, and only in the allowed namespaces."""
 
 import contextlib
+import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
 from typing import TypeVar
 
 from agents.errors import Mistake, Refused, WhichOne, did_you_mean, no_such
 from agents.ops.systems.kubernetes.api import Api, Forbidden, Json, View, side_by_side
-from agents.ops.systems.kubernetes.names import is_namespace, split_target
+from agents.ops.systems.kubernetes.names import DEPLOYMENT, KIND, is_namespace, split_target
 from agents.ops.systems.kubernetes.objects import DaemonSet, Deployment, PodSet, ReplicaSet, StatefulSet
 from agents.ops.systems.kubernetes.pods import Brood, Maker, Pod
 
@@ -84,7 +85,10 @@ class Finder:
 
     async def deployment(self, target: str, kubectl: str = "") -> Deployment:
         """`kubectl` is the command that would do the same for a StatefulSet: `rollout restart`."""
+        kind, target = await self._without_kind(target)
         namespace, name = split_target(target)
+        if kind and not re.fullmatch(DEPLOYMENT, kind):
+            raise Mistake(f"Handrail does this only for Deployments, so not for {kind}/{name}. Use kubectl.")
         found = _only(await self.items("deployments", Deployment, namespace, fields=f"metadata.name={name}"))
         if found and (rollout := await self._rollout_of(found)):
             raise Refused(
@@ -102,11 +106,12 @@ class Finder:
         raise _unknown("Deployment", target, known)
 
     async def workload_or_pod(self, target: str) -> Named:
+        _, target = await self._without_kind(target)
         return await self._workload_or_pod(target) or await self._by_its_pods("workload or pod", target)
 
     async def scope(self, target: str, *, namespace_first: bool = False) -> Named | str:
         """A workload, a pod or a namespace's name, tried in that order. `NAME/` is always a namespace."""
-        target = target.strip()
+        _, target = await self._without_kind(target.strip())
         if not target:
             return ""
         # An account that may not list pods can still be shown a workload's events.
@@ -152,6 +157,16 @@ class Finder:
             replica_sets = await self.replica_sets(scope) if isinstance(scope, Deployment) else []
             found = await self.pods(scope, replica_sets)
         return sorted(found, key=Pod.worst_first)
+
+    async def _without_kind(self, target: str) -> tuple[str, str]:
+        """Parts `deploy/web` as kubectl would, unless there is a namespace called `deploy`."""
+        kind, _, rest = target.partition("/")
+        if not rest or not re.fullmatch(KIND, kind):
+            return "", target
+        with contextlib.suppress(Forbidden):
+            if "/" not in rest and await self._is_in_use(kind):
+                return "", target
+        return kind, rest
 
     async def _rollout_of(self, deployment: Deployment) -> str:
         """The name of the Argo Rollout that runs in its place, if one does."""

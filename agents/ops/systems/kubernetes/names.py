@@ -6,6 +6,11 @@ from agents.errors import Mistake
 
 NAMESPACE = r"[a-z0-9](?:[a-z0-9-]{0,61}[a-z0-9])?"
 NAME = r"[a-z0-9](?:[a-z0-9.-]{0,251}[a-z0-9])?"
+# Kinds, as kubectl takes them before a name.
+DEPLOYMENT = r"deploy(?:ments?)?(?:\.apps)?"
+POD_SET = r"(?:sts|statefulsets?|ds|daemonsets?)(?:\.apps)?"
+POD = "(?:pods?|po)"
+KIND = rf"(?:{DEPLOYMENT}|{POD_SET}|{POD}|(?:cron)?jobs?(?:\.batch)?|svc|service)"
 
 
 def split_target(target: str) -> tuple[str, str]:

@@ -7,11 +7,11 @@ from pydantic import JsonValue
 from agents.duration import DURATION
 from agents.ops.log_command import log_command
 from agents.ops.systems.kubernetes.kubectl import in_own_words
-from agents.ops.systems.kubernetes.names import NAME, NAMESPACE
+from agents.ops.systems.kubernetes.names import KIND, NAME, NAMESPACE
 from agents.ops.words import is_name, is_vague
 from agents.plans import Call
 
-_TARGET = rf"(?:(?:the )?deployment[ /])?(?P<target>(?:{NAMESPACE}/)?{NAME})(?: deployment)?"
+_TARGET = rf"(?:(?:the )?deployment[ /])?(?P<target>(?:{KIND}/)?(?:{NAMESPACE}/)?{NAME})(?: deployment)?"
 _LOG_OPTION = (
     rf" (?:--)?(?:(?P<previous>previous)|since[ =](?P<since>{DURATION})"
     rf"|(?:tail|last)[ =](?P<lines>[0-9]{{1,9}})(?: lines)?"
@@ -67,9 +67,7 @@ def _as_it_stands(message: str) -> Call | None:
 def _reworded(message: str) -> Call | None:
     """With its namespace said apart, or as kubectl would have it."""
     message, namespace, is_guess = _without_namespace(message)
-    if as_kubectl := re.fullmatch("(?:kubectl|k) (.+)", message):
-        message = in_own_words(as_kubectl[1]) or ""
-    elif own := in_own_words(message):
+    if own := in_own_words(message):
         message = own
     elif (described := re.fullmatch(f"describe {_TARGET}", message)) and not is_vague(described["target"]):
         message = f"pods {described['target']}"
@@ -93,11 +91,13 @@ def _without_namespace(message: str) -> tuple[str, str, bool]:
 
 def _placed(call: Call, namespace: str) -> Call | None:
     """None if the call has no use for a namespace, or has one already."""
-    target = str(call.arguments.get("target", ""))
-    if call.tool == "nodes" or "/" in target or "namespace" in call.arguments or not is_name(namespace):
+    target = re.fullmatch(rf"({KIND}/)?([^/]*)", str(call.arguments.get("target", "")))
+    if call.tool == "nodes" or not target or "namespace" in call.arguments or not is_name(namespace):
         return None
+    # After a kind, a namespace called `ds` or `jobs` cannot be taken for one.
+    kind = target[1] or ("deploy/" if target[2] and re.fullmatch(KIND, namespace) else "")
     listing = call.tool in ("deployments", "workloads")
-    place = {"namespace": namespace} if listing else {"target": f"{namespace}/{target}"}
+    place = {"namespace": namespace} if listing else {"target": f"{kind}{namespace}/{target[2]}"}
     return Call(tool=call.tool, arguments=call.arguments | place)
 
 
