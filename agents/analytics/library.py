@@ -74,7 +74,7 @@ class Library:
                 return Shortcut(
                     call=call, expert=question.expert, reason=f'saved question "{question.title}"'
                 )
-        if (sql := as_sql(text, self.catalog)) is not None and not _may_be_prose(text):
+        if (sql := as_sql(text, self.catalog)) is not None and not _may_be_prose(text, self.catalog):
             return Shortcut(
                 call=Call(tool="execute", arguments={"sql": sql}), expert=None, reason="plain SQL"
             )
@@ -94,12 +94,17 @@ class Library:
         return sorted(self.questions, key=likeness, reverse=True)[:count]
 
 
-def _may_be_prose(text: str) -> bool:
+def _may_be_prose(text: str, catalog: Catalog) -> bool:
     """`select count(*) by plan please` has the shape of SQL. Capitals or a fence leave no doubt."""
     if len(text) > _LONGEST_SENTENCE or not text.lstrip().startswith(("select", "Select")):
         return False
+    # Without the catalog a misspelt name passes, and only with it does a repair know a column's type.
+    return _is_mistaken(text, None) and _is_mistaken(text, catalog)
+
+
+def _is_mistaken(text: str, catalog: Catalog | None) -> bool:
     try:
-        check(text, None)
+        check(text, catalog)
     except (Mistake, Refused) as error:
         return isinstance(error, Mistake)
     return False

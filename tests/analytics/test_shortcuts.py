@@ -80,6 +80,8 @@ def test_other_messages_are_left_to_a_model(library, text):
     [
         "SELECT 1",
         "select count(*) from users",
+        "select to_char(signup_date, 'YYYY-MM') from family.users",
+        "select extract(dow from signup_date), count(*) from users group by 1",
         "select role, country from users limit 3",
         "select role, count(*) from users where country in ('KR') group by 1",
         "select u.role from users u join subscriptions s using (user_id)",
