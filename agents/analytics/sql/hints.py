@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from sqlglot import exp
 
 from agents.analytics.catalog import Catalog, Column, TableSchema
+from agents.analytics.sql.grammar import called
 from agents.errors import Mistake, Refused, did_you_mean
 from agents.listing import first_few
 
@@ -56,6 +57,8 @@ def no_column(
         )
     if column.table:
         return Mistake(f"There is no table, alias or column `{name}` in this part of the query")
+    if _stands_for_a_result(column):
+        return Mistake(f"No column is named `{name}`; name the one that you mean with AS, and use that name")
     nested = [
         f"{parent.name}.{child.name}"
         for table in tables
@@ -67,6 +70,15 @@ def no_column(
     if _stands_for_a_value(column):
         return NoSuchColumn(f"{missing} If it is text, put it in quotes: '{name}'")
     return missing
+
+
+def _stands_for_a_result(column: exp.Column) -> bool:
+    """As in `ORDER BY count`, which is PostgreSQL's name for `COUNT(*)`, or `f0_`, which heads its table."""
+    clause = column.find_ancestor(exp.Order, exp.Having, exp.Select)
+    if not isinstance(clause, exp.Order | exp.Having) or not isinstance(clause.parent, exp.Select):
+        return False
+    calls = {called(item.unalias()) for item in clause.parent.expressions}
+    return column.name.upper() in calls or re.fullmatch(r"f\d+_", column.name) is not None
 
 
 def _stands_for_a_value(column: exp.Column) -> bool:
