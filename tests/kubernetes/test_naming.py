@@ -189,3 +189,16 @@ async def test_the_button_for_a_name_in_two_namespaces_works_however_it_was_aske
         thread = await team.command(f"/ops {form.format('web')}", OPERATOR)
         await team.slack.click(OPERATOR, await thread.shows("is in 2 namespaces"), form.format(meant))
         await thread.shows(answer.format(meant), timeout=5)
+
+
+async def test_a_deployment_does_not_hide_another_namespaces_statefulset(cluster, connect):
+    other = await cluster.neighbour()
+    await other.deploy("redis", "redis:7", replicas=1)
+    await pod_set(cluster, "statefulsets", "redis", wanted=1, images=["redis:oom"])
+    k8s = connect(cluster.settings | {"namespaces": [cluster.namespace, other.namespace]})
+    for said in ("pods redis", "events redis", "kubectl logs sts/redis", "kubectl describe sts redis"):
+        with pytest.raises(WhichOne) as asked:
+            await call(k8s, shortcut(said))
+        assert set(asked.value.options) == {f"{each.namespace}/redis" for each in (cluster, other)}
+    chosen = await call(k8s, shortcut(f"kubectl describe sts {cluster.namespace}/redis"))
+    assert column(chosen, "pod") == [f"{cluster.namespace}/redis-0"]

@@ -178,13 +178,15 @@ class Finder:
     async def _workload_or_pod(self, target: str) -> Named | None:
         namespace, name = split_target(target)
         fields = f"metadata.name={name}"
-        if deployment := _only(await self.items("deployments", Deployment, namespace, fields=fields)):
-            if not (rollout := await self._rollout_of(deployment)):
-                return deployment
-            pods = await self.items("pods", Pod, deployment.namespace, labels=deployment.selector)
-            return _brood(rollout, pods) or deployment
-        pod_set = _only(await self.pod_sets(namespace, fields=fields, forbidden=set()))
-        return pod_set or _only(await self.items("pods", Pod, namespace, fields=fields))
+        found: list[Named] = [*await self.items("deployments", Deployment, namespace, fields=fields)]
+        # What is a Deployment in one namespace can be a StatefulSet in the next.
+        if not (found and namespace):
+            found += await self.pod_sets(namespace, fields=fields, forbidden=set())
+        workload = _only(found)
+        if isinstance(workload, Deployment) and (rollout := await self._rollout_of(workload)):
+            pods = await self.items("pods", Pod, workload.namespace, labels=workload.selector)
+            return _brood(rollout, pods) or workload
+        return workload or _only(await self.items("pods", Pod, namespace, fields=fields))
 
     async def _by_its_pods(self, kind: str, target: str, *, or_namespace: bool = False) -> Brood:
         """The last resort, since it reads every pod."""
