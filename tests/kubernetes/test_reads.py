@@ -176,3 +176,20 @@ async def test_a_rollout_that_waits_for_a_new_pod_does_not_blame_the_old_one(clu
     await cluster.deploy("web", "web:1", replicas=1)
     await cluster.deploy("web", image, replicas=1)
     assert column(await deployments(k8s), "status") == ["1 new pod not ready"]
+
+
+async def test_a_log_with_less_than_was_asked_for_says_so(simulation, simulated_cluster, connect):
+    await simulated_cluster.deploy("web", "web:1", replicas=1)
+    k8s = connect(simulated_cluster.settings)
+    simulation.kubelet.log_of = lambda *_: ["fine"] * 600
+
+    async def summary(options):
+        return (await call(k8s, KUBERNETES.shortcut(f"logs web {options}"))).summary
+
+    assert (await summary("since 1h")).endswith("1h, any older left out (`last 500` reads more)")
+    for options in ("since 1h last 500", "last 2000"):
+        assert (await summary(options)).endswith(", any older left out")
+    assert "left out" not in await summary("last 20")
+    assert (await summary("since 1h grep fine")).endswith("searched, 550 older left out")
+    simulation.kubelet.log_of = lambda *_: ["fine"] * 49
+    assert "left out" not in await summary("since 1h")
