@@ -38,6 +38,11 @@ class Episode(Data, frozen=True):
     def firing(self) -> list[Heard]:
         return [alert for alert in self.alerts if alert.ends_at is None]
 
+    @property
+    def covering_silence(self) -> Silenced | None:
+        """Alertmanager tells of no silenced alert, so a later notification shows that something escapes."""
+        return self.silence if self.silence and self.silence.at > self.latest.received_at else None
+
 
 class Episodes:
     def __init__(self, redis: Redis) -> None:

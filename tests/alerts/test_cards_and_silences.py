@@ -86,6 +86,32 @@ async def test_an_alert_that_has_cleared_widens_neither_the_heading_nor_the_sile
 
 
 @in_full
+async def test_a_silence_does_not_speak_for_an_alert_that_joins_the_group_later(team):
+    async with SimulatedAlertmanager().serving() as manager:
+        team.settings["systems"] = {"alertmanager": {"url": manager.url}}
+        await start(team)
+        labelled = [{"labels": alert(pod)["labels"]} for pod in ("checkout-1", "checkout-2")]
+        async with aiohttp.request("POST", f"{manager.url}/api/v2/alerts", json=labelled) as reply:
+            assert reply.ok
+        await send(team.url, notification(alert()))
+        thread = await first_thread(team)
+        await team.slack.click(VIEWER, thread.root, "Silence for 2h")
+        await team.slack.click(OPERATOR, await thread.card(), "Approve")
+        await team.slack.wait_for(lambda: "Silenced while firing" in thread.root.readable)
+
+        await send(team.url, notification(alert("checkout-2", starts=30)))
+        await team.slack.wait_for(lambda: "does not cover what fires now" in thread.root.readable, 30)
+        assert thread.root.buttons == ["Silence for 2h"]
+        await thread.reply("silence ErrorRate pod=checkout-2 for 1h")
+        await team.slack.click(OPERATOR, await thread.card(2), "Approve")
+        await team.slack.wait_for(lambda: "for 1 h. Alertmanager does not tell" in thread.root.readable)
+
+        await send(team.url, notification(alert("checkout-3", starts=40, ends=60)))
+        assert "may still fire" in (await thread.shows("has cleared")).readable
+        await team.slack.wait_for(lambda: "may still fire" in thread.root.readable)
+
+
+@in_full
 async def test_an_alert_stays_silenced_until_the_last_of_its_silences_is_ended(team):
     async with SimulatedAlertmanager().serving() as manager:
         team.settings["systems"] = {"alertmanager": {"url": manager.url}}

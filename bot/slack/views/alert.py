@@ -40,9 +40,10 @@ def root(episode: Episode, now: datetime, silence: Choice | None = None) -> Mess
         lines.append(run("preformatted", span("\n".join(listed))))
     details = [context("\n".join(news.details[:DETAILS_SHOWN]))] if news.details else []
     shown = [rich(*lines), *details, context(_tally(episode))]
-    if not episode.cleared_at:
-        is_silenced = episode.silence and episode.silence.until > now
-        shown += _silence_lines(episode) + ([_asking_here(silence)] if silence and not is_silenced else [])
+    shown += _silence_lines(episode)
+    is_silenced = episode.covering_silence and episode.covering_silence.until > now
+    if silence and not episode.cleared_at and not is_silenced:
+        shown.append(_asking_here(silence))
     return _giving_way(Message(escape(clip(f"{state} · {news.headline}", 300)), shown))
 
 
@@ -50,7 +51,7 @@ def _state(episode: Episode, now: datetime) -> str:
     """Nothing redraws it when a silence runs out, so this must hold true afterwards too."""
     if episode.cleared_at:
         return "✓ Cleared"
-    if not (silence := episode.silence) or episode.latest.received_at >= silence.at:
+    if not (silence := episode.covering_silence):
         return "✗ Firing"
     return "? Silence ended" if silence.until <= now else "? Silenced while firing"
 
@@ -58,9 +59,15 @@ def _state(episode: Episode, now: datetime) -> str:
 def _silence_lines(episode: Episode) -> list[Block]:
     if not (silence := episode.silence) or silence.until <= episode.latest.received_at:
         return []
-    made = markup("Silenced at {} for {}.", local_time(silence.at), exactly(silence.until - silence.at))
+    when = markup("at {} for {}.", local_time(silence.at), exactly(silence.until - silence.at))
+    if episode.cleared_at:
+        hidden = "What that covers may still fire: reply `alerts` to see."
+        return [context(joined(" ", silence.target, "was silenced", when, hidden))]
+    if not episode.covering_silence:
+        escapes = "Alertmanager has notified since, so that does not cover what fires now."
+        return [context(joined(" ", silence.target, "was silenced", when, escapes))]
     blind = "Alertmanager does not tell me if it clears in that time. Reply `alerts` to see what fires now."
-    return [context(joined(" ", made, blind))]
+    return [context(joined(" ", "Silenced", when, blind))]
 
 
 def _listed(episode: Episode) -> list[str]:
@@ -88,9 +95,8 @@ def _tally(episode: Episode) -> Markup:
 
 def cleared(episode: Episode, *, card_waits: bool) -> Message:
     card = " A card in this thread still waits: click Deny if it is no longer needed." if card_waits else ""
-    return _giving_way(
-        notice(f"✓ {episode.latest.name} has cleared: Alertmanager says that it no longer fires.{card}")
-    )
+    said = f"✓ {episode.latest.name} has cleared: Alertmanager says that it no longer fires.{card}"
+    return _giving_way(notice(said, *_silence_lines(episode)))
 
 
 def again(episode: Episode, *, last_word: bool) -> Message:

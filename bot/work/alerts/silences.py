@@ -55,7 +55,7 @@ async def silence_notes(applied: Approval, episodes: Episodes, settings: Setting
 def with_silence(episode: Episode, news: Silenced) -> Episode:
     known = episode.silence
     if news.until > news.at:
-        kept = known if known and known.until > news.until else news
+        kept = known if known and episode.covering_silence and known.until > news.until else news
     elif known and known.target == news.target:
         kept = known.model_copy(update={"until": min(known.until, news.until)})
     else:
