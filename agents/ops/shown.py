@@ -69,10 +69,11 @@ def age(timestamp: str | datetime) -> str:
 class LogTail:
     """The newest lines of a log that hold some text. The log streams through, and is never held whole."""
 
-    def __init__(self, lines: int, containing: str = "") -> None:
+    def __init__(self, lines: int, containing: str = "", *, of_a_span: bool = False) -> None:
         if lines < 1:
             raise Mistake(f"Ask for 1 to {MAX_LOG_LINES} lines.")
         self.limit, self._containing = min(lines, MAX_LOG_LINES), containing
+        self._wants_more = not containing and (of_a_span or lines > self.limit)
         self._newest: deque[str] = deque(maxlen=self.limit)
         self._read = self._matched = 0
 
@@ -114,7 +115,11 @@ class LogTail:
         summary = f"{counted(len(kept), 'line')} from {source}"
         if self._containing:
             summary += f", of {self._read:,} searched"
-        if left_out := self._matched - len(kept):
+        # A server does not tell how much came before the tail that it sends.
+        if self._wants_more and self._read == self.limit:
+            has_room = len(kept) == self.limit < MAX_LOG_LINES
+            summary += ", any older left out" + (f" (`last {MAX_LOG_LINES}` reads more)" if has_room else "")
+        elif left_out := self._matched - len(kept):
             summary += f", {left_out:,} older left out"
         if any(line.strip() for line in kept):
             shown = Text(text="\n".join(kept), source="system")

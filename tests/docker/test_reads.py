@@ -82,6 +82,12 @@ async def test_a_quiet_span_is_not_taken_for_the_whole_log(docker, engine):
     assert "not as a pattern" in either.shown.text
 
 
+async def test_a_busy_span_is_not_taken_for_its_last_lines(docker, engine):
+    docker.run("web", log=[(ago(minutes=1), "fine")] * 60)
+    busy = await container_logs(engine, "web", since=timedelta(hours=1))
+    assert busy.summary.endswith("any older left out (`last 500` reads more)")
+
+
 async def test_a_coloured_log_is_searched_as_it_is_shown(docker, engine):
     docker.run("web", log=[(ago(), "\x1b[31mERR\x1b[0m paid \x1b[36mstatus=\x1b[0m500")])
     assert (await container_logs(engine, "web", containing="status=500")).shown.text == "ERR paid status=500"

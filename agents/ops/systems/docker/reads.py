@@ -95,7 +95,7 @@ async def container_logs(
         containing: Only lines that hold this text, in any case.
         among: Seek that text in only this many of the newest lines.
     """
-    tail = LogTail(lines, containing)
+    tail = LogTail(lines, containing, of_a_span=bool(since))
     live = await engine.find(target)
     searched = among if 0 < among < MOST_LINES_SEARCHED else MOST_LINES_SEARCHED
     query = {"stdout": "1", "stderr": "1", "tail": str(searched if containing else tail.limit)}

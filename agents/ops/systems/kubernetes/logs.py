@@ -2,7 +2,7 @@
 
 from agents.duration import parse_duration
 from agents.errors import Mistake, Refused
-from agents.ops.shown import MAX_LOG_LINES, LogTail
+from agents.ops.shown import LogTail
 from agents.ops.systems.kubernetes.api import LogGone
 from agents.ops.systems.kubernetes.cluster import Cluster
 from agents.ops.systems.kubernetes.objects import Deployment, StatefulSet
@@ -34,7 +34,7 @@ async def logs(
         container: Read this container of the pod instead.
         among: Seek that text in only this many of the newest lines.
     """
-    tail, seconds = LogTail(lines, containing), _seconds(since)
+    tail, seconds = LogTail(lines, containing, of_a_span=bool(since)), _seconds(since)
     scope = await cluster.find.workload_or_pod(target)
     found = scope.latest_run if isinstance(scope, Brood) else await cluster.find.pods_of(scope)
     if not found and isinstance(scope, Deployment | StatefulSet) and not scope.replicas:
@@ -74,14 +74,7 @@ async def logs(
     others = ", ".join(name for name in pod.container_names if name != container)
     source = pod.target + (others and f", container {container} (it also has {others})")
     source += (" before its restart" if previous else "") + (since and f" in the last {since}")
-    source += _cut_by_its_node(tail) if not containing and (since or lines > tail.limit) else ""
     return tail.evidence(source, {"pod": pod.target, "container": container, "status": pod.state})
-
-
-def _cut_by_its_node(tail: LogTail) -> str:
-    """A node does not tell how much came before the tail that it sends."""
-    more = f" (`last {MAX_LOG_LINES}` reads more)" if tail.limit < MAX_LOG_LINES else ""
-    return f", any older left out{more}" if len(tail.lines) == tail.limit else ""
 
 
 def _yet_to_run(pod: Pod) -> bool:
