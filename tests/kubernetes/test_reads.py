@@ -122,7 +122,8 @@ async def test_a_log_is_cut_to_its_newest_whole_lines(simulation, simulated_clus
     kept = read.shown.text.splitlines()
     assert kept == written[-len(kept) :]
     assert len(read.shown.text.encode()) <= shown.MAX_LOG_BYTES
-    assert f"{500 - len(kept)} older left out" in read.summary
+    assert read.summary.endswith(", any older left out")
+    assert f"{400 - len(kept)} older left out" in (await logs(k8s, "web", lines=400)).summary
 
     written[:] = [f"{'x' * 975} postgres://app:hunter2hunter2@db"]
     assert "hunter" not in (await logs(k8s, "web")).shown.text
