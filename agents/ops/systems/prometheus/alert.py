@@ -21,6 +21,7 @@ _CRITICAL = {"critical", "crit", "page", "error", "fatal", "emergency", "disaste
 _HARMLESS = {"info", "informational", "none", "debug", "notice", "ok"}
 # These fire for ever, to prove that alerting works or to inhibit others.
 _ALWAYS_FIRING = re.compile(r"(?i)(?:\w*dead_?man'?s?_?s[wn]itch|watchdog|info_?inhibitor|heartbeat)")
+_CADVISOR_LABELS = ("container_label_com_docker_compose_service", "name")
 _SERVICE_LABELS = (
     "consumergroup",
     "exported_service",
@@ -31,6 +32,7 @@ _SERVICE_LABELS = (
     "cronjob",
     "app",
     "pod",
+    *_CADVISOR_LABELS,
     "job",
     "container",
 )
@@ -87,7 +89,9 @@ def service_of(labelled: Sequence[Mapping[str, str]]) -> str:
     """The service that all of them are about, if there is one."""
 
     def service(labels: Mapping[str, str]) -> str:
-        labels = {**labels, "pod": workload_of(labels.get("pod", ""))}
+        # Only beside `image`, as cAdvisor has it, is `name` a container's.
+        container = labels.get("name", "") if "image" in labels else ""
+        labels = {**labels, "pod": workload_of(labels.get("pod", "")), "name": container}
         names = (labels.get(key, "").rpartition("/")[2] for key in _SERVICE_LABELS)
         return next((name for name in names if name and not _EXPORTER.search(name)), "")
 
@@ -110,7 +114,8 @@ def namespace_of(labelled: Sequence[Mapping[str, str]]) -> str:
 def sources_of(labels: Mapping[str, str]) -> set[str]:
     """The targets that a series may come from. Pods change their address, so they go by their service."""
     job, instance = labels.get("job"), labels.get("instance")
-    service = Service(service_of([{**labels, "container": ""}]), namespace_of([labels]))
+    scraped = {key: value for key, value in labels.items() if key not in ("container", *_CADVISOR_LABELS)}
+    service = Service(service_of([scraped]), namespace_of([labels]))
     is_a_pod = service.name and (service.namespace or "pod" in labels)
     names = (
         job and f"job {job}",
