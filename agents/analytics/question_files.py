@@ -27,6 +27,14 @@ def split(text: str, keys: Collection[str]) -> tuple[str, str]:
     return "\n".join(_aligned(header, keys)), "\n".join(lines[len(header) :]).strip()
 
 
+def remark_in(header: str, keys: Collection[str]) -> int | None:
+    """The first line that starts with a word but with no key, as a comment on the query would."""
+    for number, line in enumerate(header.split("\n"), 1):
+        if (word := re.match(r" ?(\w+)", line)) and word[1] not in keys:
+            return number
+    return None
+
+
 def _key(line: str) -> str | None:
     found = re.match(r"\s*([\w-]+)\s*:(?:\s|$)", line)
     return found[1] if found else None

@@ -12,7 +12,7 @@ from agents.analytics import phrases
 from agents.analytics.catalog import Catalog
 from agents.analytics.files import reading
 from agents.analytics.parameters import Parameter
-from agents.analytics.question_files import retyped, split
+from agents.analytics.question_files import remark_in, retyped, split
 from agents.analytics.sql.guard import check
 from agents.analytics.warehouse.values import to_json
 from agents.charts import ChartSpec
@@ -116,10 +116,16 @@ def _from_file(
     name: str, text: str, catalog: Catalog, experts: Collection[str], others: Sequence[SavedQuestion]
 ) -> SavedQuestion:
     fields, sql = split(text, _Header.model_fields)
-    document = Document(fields)
-    if not isinstance(document.value(), dict):
+    try:
+        document = Document(fields)
+        header = document.read(_Header) if isinstance(document.value(), dict) else None
+    except SettingsError as error:
+        if line := remark_in(fields, _Header.model_fields):
+            hint = f"If line {line} is a comment, put it below the header, after a blank line."
+            raise SettingsError(f"{error} {hint}") from None
+        raise
+    if header is None:
         raise SettingsError("line 1: it must start with a `-- title:` line.")
-    header = document.read(_Header)
     if header.expert and header.expert not in experts:
         raise document.error(("expert",), f"there is no {header.expert}. {nearest(header.expert, experts)}")
     return _question(name, header, text, sql, catalog, others)
