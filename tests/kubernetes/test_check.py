@@ -472,6 +472,33 @@ async def test_pods_on_a_lost_node_get_no_restart(story):
     assert (finding.problem, fixes(finding)) == ("node_down", [])
 
 
+async def test_a_pod_that_cannot_end_on_a_lost_node_is_why_none_takes_its_place(real_cluster, connect):
+    cluster, k8s = real_cluster, connect(real_cluster.settings)
+    await pod_set(cluster, "statefulsets", "db", wanted=1, images=["db:1"])
+    await cluster.deploy("web", "web:1", replicas=1)
+    [web] = await cluster.items("pods", "web")
+    async with cluster.cluster_wide_role():
+        await cluster.create("nodes", node("lost", Ready="Unknown"))
+        try:
+            for name in ("db-0", web["metadata"]["name"]):
+                bound = {"metadata": {"name": name}, "target": {"name": "lost"}}
+                await cluster.create(f"pods/{name}/binding", bound)
+                await cluster.remove("pods", name)
+            await cluster.patch("statefulsets", "db/status", {"/status/readyReplicas": 0})
+
+            async def replaced():
+                return sum("containerStatuses" in p["status"] for p in await cluster.items("pods", "web")) > 1
+
+            await eventually(replaced)
+            await cluster.settled("web")
+            db, lost = await check(k8s)
+        finally:
+            await cluster.remove("nodes", "lost")
+    assert db.summary == "db (StatefulSet): 0 of 1 ready, node lost is not ready"
+    assert "db-0 is stuck terminating" in db.evidence[0]
+    assert (db.level, lost.subject) == ("critical", "Node lost")
+
+
 async def test_starting_pods_are_no_fault_but_do_not_end_one(story):
     await story.deploy("web:1")
     await story.deploy("web:unready", 0)

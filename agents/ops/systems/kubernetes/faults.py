@@ -81,7 +81,10 @@ def examine(
     own = [each for each in faults if each.pod and (not history or each.pod.owner_uid == history.current.uid)]
     fault = own[0] if own else _rollout_fault(workload, live, history)
     being_replaced = fault is None and bool(faults)
-    fault = fault or (faults[0] if faults else _shortage(workload, pods, len(steady), history))
+    fault = fault or next(iter(faults), None)
+    if not fault and len(live) < workload.replicas:
+        fault = _stranded(pods, down_nodes)
+    fault = fault or _shortage(workload, pods, len(steady), history)
     if not fault:
         return None
     is_early = all(map(_may_pass, own)) if own else being_replaced
@@ -201,6 +204,15 @@ def _rollout_fault(workload: Deployment | PodSet, pods: Sequence[Pod], past: His
         late = next((pod for pod in pods if not pod.ready and pod.owner_uid == past.current.uid), None)
         return Fault("stuck_rollout", "ProgressDeadlineExceeded", pod=late)
     return None
+
+
+def _stranded(pods: Sequence[Pod], down_nodes: Collection[str]) -> Fault | None:
+    """Only its node can end a pod, and a StatefulSet, a DaemonSet or a Recreate rollout waits for that."""
+    pod = next((each for each in pods if each.deleting and each.node in down_nodes), None)
+    if not pod:
+        return None
+    message = f"{pod.name} is stuck terminating until its node is back or is deleted."
+    return Fault("node_down", f"node {pod.node} is not ready", message, pod)
 
 
 def _shortage(
