@@ -14,7 +14,7 @@ from pydantic.alias_generators import to_camel
 from agents.errors import Mistake
 from agents.ops.shown import shortened
 from agents.ops.systems.alertmanager.silence import LABEL
-from agents.ops.systems.prometheus.alert import service_of
+from agents.ops.systems.prometheus.alert import own_labels, service_of
 from agents.redaction import redact_value
 from bot.settings.schema import Alerts
 from bot.slack.text import one_line
@@ -22,6 +22,7 @@ from bot.store.items import Alert, Notification
 
 ALERTS_KEPT = 200
 LABELS_KEPT = 12
+_LONGEST_KEY = 60
 _PLAIN_MATCHER = re.compile(rf"{LABEL}=[\w.:/@-]+", re.ASCII)
 
 Labels = Annotated[dict[str, str], BeforeValidator(lambda given: {} if given is None else given)]
@@ -111,13 +112,17 @@ def _alert(alert: _Alert, common: Mapping[str, str], now: datetime) -> Alert:
 
 
 def _pairs(labels: Mapping[str, str], known: Mapping[str, str]) -> str:
-    own = [(key, value) for key, value in labels.items() if known.get(key) != value][:LABELS_KEPT]
-    return one_line(" ".join(f"{_text(key, 40)}={_text(value, 80, key)}" for key, value in own), 300)
+    own = [(key, value) for key, value in own_labels(labels).items() if known.get(key) != value][:LABELS_KEPT]
+    return one_line(
+        " ".join(f"{_text(key, _LONGEST_KEY)}={_text(value, 80, key)}" for key, value in own), 300
+    )
 
 
 def _matchers(labels: Mapping[str, str]) -> tuple[str, ...]:
-    own = [(key, value) for key, value in labels.items() if key != "alertname"][:LABELS_KEPT]
-    whole = (f"{key}={value}" for key, value in own if len(key) <= 40 and _text(value, 80, key) == value)
+    own = [(key, value) for key, value in own_labels(labels).items() if key != "alertname"][:LABELS_KEPT]
+    whole = (
+        f"{key}={value}" for key, value in own if len(key) <= _LONGEST_KEY and _text(value, 80, key) == value
+    )
     return tuple(filter(_PLAIN_MATCHER.fullmatch, whole))
 
 

@@ -21,7 +21,9 @@ _CRITICAL = {"critical", "crit", "page", "error", "fatal", "emergency", "disaste
 _HARMLESS = {"info", "informational", "none", "debug", "notice", "ok"}
 # These fire for ever, to prove that alerting works or to inhibit others.
 _ALWAYS_FIRING = re.compile(r"(?i)(?:\w*dead_?man'?s?_?s[wn]itch|watchdog|info_?inhibitor|heartbeat)")
-_CADVISOR_LABELS = ("container_label_com_docker_compose_service", "name")
+_COPIED = "container_label_"
+_COMPOSE_LABELS = (f"{_COPIED}com_docker_compose_service", f"{_COPIED}com_docker_compose_project")
+_CADVISOR_LABELS = (_COMPOSE_LABELS[0], "name")
 _SERVICE_LABELS = (
     "consumergroup",
     "exported_service",
@@ -66,7 +68,8 @@ class Alert:
 
     @property
     def about(self) -> str:
-        return spelt({k: v for k, v in self.labels.items() if k not in ("alertname", "severity")})
+        own = own_labels(dict(sorted(self.labels.items())))
+        return ", ".join(f"{k}={v}" for k, v in own.items() if k not in ("alertname", "severity"))
 
     @property
     def service(self) -> Service:
@@ -81,8 +84,12 @@ class Alert:
         return _STATES.index(self.state), _LEVELS.index(self.level), self.name, self.since
 
 
-def spelt(labels: Mapping[str, str]) -> str:
-    return ", ".join(f"{key}={value}" for key, value in sorted(labels.items()))
+def own_labels(labels: Mapping[str, str]) -> dict[str, str]:
+    """cAdvisor adds a container's cgroup and each of its Docker labels, which would crowd out its name."""
+    own = {key: value for key, value in labels.items() if not key.startswith(_COPIED)}
+    if "name" in labels:
+        return {key: value for key, value in own.items() if not (key == "id" and value.startswith("/"))}
+    return own | {key: labels[key] for key in _COMPOSE_LABELS if key in labels} | dict(labels)
 
 
 def service_of(labelled: Sequence[Mapping[str, str]]) -> str:

@@ -14,6 +14,7 @@ from agents.charts import ChartSpec
 from agents.duration import Duration
 from agents.errors import Mistake, no_such
 from agents.ops.shown import MAX_ROWS, Row, counted, length_of, shortened, table
+from agents.ops.systems.prometheus.alert import own_labels
 from agents.ops.systems.prometheus.api import Prometheus, Reply, warned
 from agents.ops.systems.prometheus.expression import metrics_in
 from agents.redaction import redact_value
@@ -125,7 +126,7 @@ def _chart_table(query: str, result: Sequence[Series], step: int) -> Table:
 
 def _legend(lines: Sequence[Series]) -> list[str]:
     """The values of the labels that differ. They become column names, which nothing else masks."""
-    telling, _ = _label_names(lines)
+    telling, _ = _label_names([{"metric": own_labels(line["metric"])} for line in lines])
     names = []
     for line in lines:
         values = (str(redact_value(line["metric"][n], n)) for n in telling if n in line["metric"])
@@ -136,7 +137,8 @@ def _legend(lines: Sequence[Series]) -> list[str]:
 
 def _label_names(result: Sequence[Series]) -> tuple[list[str], list[str]]:
     """Those that tell the series apart, and those that all share."""
-    names = sorted({name for one in result for name in one["metric"]})
+    every = dict(sorted({name: value for one in result for name, value in one["metric"].items()}.items()))
+    names = list(own_labels(every) | every)
     telling = [name for name in names if len({one["metric"].get(name) for one in result}) > 1]
     return telling, [name for name in names if name not in telling]
 

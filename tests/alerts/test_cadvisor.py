@@ -1,0 +1,52 @@
+"""cAdvisor copies each of a container's Docker labels, and they sort before its name."""
+
+from agents.ops.systems.prometheus import PROMETHEUS
+from agents.ops.systems.prometheus.queries import graph, promql
+from bot.demo.shop.alertmanager import SimulatedAlertmanager
+from bot.demo.shop.prometheus import Alert, Series, SimulatedPrometheus
+from tests.alerts.test_threads import first_thread, start
+from tests.alerts.webhook import TOKEN
+from tests.connections import connected
+from tests.team import VIEWER
+
+SERVICE = "container_label_com_docker_compose_service"
+
+
+def labels_of(service):
+    copied = {f"container_label_build_{number}": service * 20 for number in range(12)}
+    own = {"id": f"/docker/{service * 16}", "image": "shop:1", "job": "cadvisor", "name": f"shop-{service}-1"}
+    return copied | {SERVICE: service} | own
+
+
+async def silence_card(team, manager):
+    team.settings["systems"] = {"alertmanager": manager.settings}
+    await start(team)
+    await manager.notify(f"{team.url}/alerts", TOKEN)
+    thread = await first_thread(team)
+    await team.slack.click(VIEWER, thread.root, "Silence for 2h")
+    return thread, await thread.card()
+
+
+async def test_an_alert_names_its_container_and_its_silence_mutes_no_other(team):
+    alerts = [Alert({"alertname": "HighMemory"} | labels_of("api"))]
+    async with SimulatedAlertmanager(alerts).serving() as manager:
+        thread, card = await silence_card(team, manager)
+        assert "image=shop:1 job=cadvisor name=shop-api-1" in thread.root.readable
+        assert 'matcher  name="shop-api-1"' in card.readable
+        assert "name=shop-api-1: firing → silenced" in card.readable
+        assert "container_label" not in thread.root.readable + card.readable
+
+
+async def test_an_alert_on_a_compose_service_is_silenced_for_that_service(team):
+    async with SimulatedAlertmanager(
+        [Alert({"alertname": "HighMemory", SERVICE: "api"})]
+    ).serving() as manager:
+        _, card = await silence_card(team, manager)
+        assert f'matcher  {SERVICE}="api"' in card.readable
+
+
+async def test_a_query_names_its_containers():
+    async with SimulatedPrometheus().serving() as server, connected(PROMETHEUS, **server.settings) as reader:
+        server.series += [Series("memory", labels_of(service), lambda _: 1) for service in ("api", "web")]
+        assert (await graph(reader, "memory")).shown.columns[1:] == ("shop-api-1", "shop-web-1")
+        assert (await promql(reader, "memory")).shown.columns[:2] == ("value", "name")
