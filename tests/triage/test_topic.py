@@ -103,6 +103,8 @@ def test_an_alerts_namesake_on_another_service_does_not_stand_in_the_way():
         ({"consumergroup": "billing", "job": "kafka-exporter", "namespace": "kafka"}, {"pay/billing-worker"}),
         ({"container_label_com_docker_compose_service": "cart", "job": "docker"}, {"shop/cart"}),
         ({"name": "cart", "image": "cart:1", "job": "cadvisor"}, {"shop/cart"}),
+        ({"name": "cart", "instance": "cadvisor:8080"}, {"shop/cart"}),
+        ({"name": "cart", "alertname": "ContainerHighCpu"}, {"shop/cart"}),
         ({"name": "eth0", "job": "cart"}, {"shop/cart"}),
         ({"service": "cart-svc", "namespace": "staging"}, set()),
         ({"service": "cart-cache"}, set()),

@@ -96,8 +96,10 @@ def service_of(labelled: Sequence[Mapping[str, str]]) -> str:
     """The service that all of them are about, if there is one."""
 
     def service(labels: Mapping[str, str]) -> str:
-        # Only beside `image`, as cAdvisor has it, is `name` a container's.
-        container = labels.get("name", "") if "image" in labels else ""
+        # Other exporters have a `name` too. A rule that sums by it drops cAdvisor's `image`.
+        origin = " ".join(labels.get(key, "") for key in ("alertname", "job", "instance"))
+        is_a_container = "image" in labels or re.search("(?i)container|cadvisor", origin)
+        container = labels.get("name", "") if is_a_container else ""
         labels = {**labels, "pod": workload_of(labels.get("pod", "")), "name": container}
         names = (labels.get(key, "").rpartition("/")[2] for key in _SERVICE_LABELS)
         return next((name for name in names if name and not _EXPORTER.search(name)), "")
