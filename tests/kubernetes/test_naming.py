@@ -202,3 +202,12 @@ async def test_a_deployment_does_not_hide_another_namespaces_statefulset(cluster
         assert set(asked.value.options) == {f"{each.namespace}/redis" for each in (cluster, other)}
     chosen = await call(k8s, shortcut(f"kubectl describe sts {cluster.namespace}/redis"))
     assert column(chosen, "pod") == [f"{cluster.namespace}/redis-0"]
+
+
+async def test_a_job_whose_pods_are_gone_is_not_just_denied(cluster, k8s):
+    await cluster.deploy("web", "web:1")
+    for tool, target in ((logs, "job/web-migrate"), (events, "cronjob/nightly"), (pods, "nightly")):
+        with pytest.raises(WhichOne, match="Job or CronJob only while it has pods"):
+            await tool(k8s, target)
+    with pytest.raises(WhichOne, match=r"Did you mean web\?$"):
+        await logs(k8s, "webb")

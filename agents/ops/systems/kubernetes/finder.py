@@ -16,6 +16,7 @@ Named = Deployment | PodSet | Pod | Brood
 N = TypeVar("N", bound=Named)
 
 MOST_OFFERED = 5
+_ONLY_BY_PODS = "I see a Job or CronJob only while it has pods, but `events` may still tell of one."
 
 
 def left_out(forbidden: Collection[str]) -> str:
@@ -197,6 +198,9 @@ class Finder:
         others = {pod.maker.parent.name for pod in pods} - {""}
         error = _unknown(kind, target, known, others | (self._namespaces(known) if or_namespace else set()))
         begun = [pod for pod in sorted(pods, key=Pod.worst_first) if pod.name.startswith(name)]
+        # A Job is often named after its workload, as `web-migrate` is. Any other near name is a slip.
+        if not begun and all(name.startswith(f"{each}-") for each in error.options):
+            raise WhichOne(f"{error} {_ONLY_BY_PODS}", error.word, error.options)
         if not begun or any(each.name == name for each in known):
             raise error
         # Part of a workload's name stands for the workload. More than all of it stands for some of its pods.
