@@ -105,6 +105,12 @@ async def text_is_never_query_syntax(scene, cluster):
         assert await messages(cluster, text) == []
 
 
+async def no_match_says_that_only_whole_words_count(scene, cluster):
+    await scene.index("logs", entry("java.lang.NullPointerException: cart"))
+    assert "Only whole words match" in (await search_logs(cluster, "NullPointerException")).shown.text
+    assert await messages(cluster, "java.lang.NullPointerException")
+
+
 async def only_allowed_indices_are_searched(scene, cluster):
     await scene.index("logs-app", entry("found in logs"))
     await scene.index("payroll", entry("found in payroll"))
@@ -141,6 +147,7 @@ BEHAVIOURS = [
     a_disk_is_judged_by_the_watermarks_that_are_set,
     a_search_is_newest_first_across_indices_and_streams,
     text_is_never_query_syntax,
+    no_match_says_that_only_whole_words_count,
     only_allowed_indices_are_searched,
     more_names_than_fit_in_a_request_are_all_searched,
 ]

@@ -283,7 +283,8 @@ def _passes(document: Json, clause: Json) -> bool:
 
 
 def _words(text: str) -> str:
-    return " ".join(["", *re.findall(r"\w+", text.lower()), ""])
+    """As with the standard analyzer, a dot between two letters ends no word."""
+    return " ".join(["", *re.findall(r"(?:\w|(?<=[a-z])\.(?=[a-z]))+", text.lower()), ""])
 
 
 def _holds(value: Any, phrase: str) -> bool:

@@ -19,6 +19,10 @@ from agents.updates import Text
 
 LONGEST_TEXT = 500
 _LONGEST_PATH = 3000  # servers take a request line of 4 KB
+_WHOLE_WORDS = (
+    "Only whole words match, and a dotted name is usually one word: "
+    "search for java.io.IOException, not IOException."
+)
 
 
 @read("search logs")
@@ -48,7 +52,8 @@ async def search_logs(
     summary += f" over the last {length_of(since)}" if since else ""
     summary += _gaps(replies)
     if not hits:
-        return Evidence(summary=summary, shown=Text(text=f"{summary}.", source="handrail"))
+        said = f"{summary}. {_WHOLE_WORDS}" if text.strip() else f"{summary}."
+        return Evidence(summary=summary, shown=Text(text=said, source="handrail"))
     rows = [_row(cluster.settings, hit) for hit in hits[:MAX_ROWS]]
     shown = table(summary, ("time", "index", "level", "message"), rows)
     return Evidence(summary=summary, shown=shown.model_copy(update={"total_rows": total}))
