@@ -3,6 +3,7 @@
 import pytest
 
 from bot.demo.shop.docker import SimulatedDocker
+from bot.demo.shop.kubernetes.scene import node
 from bot.demo.shop.prometheus import Alert, Target
 from tests.alerts import webhook
 from tests.effort import in_full
@@ -54,6 +55,22 @@ async def test_the_namespace_that_is_named_is_the_one_that_is_mended(team, shop,
     assert target in again.readable
     await thread.shows(f"Resolved. For 1 s, {target} has been healthy.")
     assert await shop.writes() == []
+
+
+@in_full
+async def test_a_lost_node_is_no_stranger_to_its_pods_and_has_something_to_read(team, shop, simulation):
+    await release(shop, "checkout:3")
+    simulation.step = lambda: False
+    async with shop.cluster_wide_role():
+        await shop.create("nodes", node("lost", Ready="Unknown"))
+        await team.start()
+        await (await triage(team, "")).shows("Ask in this thread for nodes")
+
+        pod = simulation.store.items("pods")[0]
+        pod["spec"]["nodeName"], pod["status"]["conditions"][0]["status"] = "lost", "False"
+        thread = await triage(team, "checkout")
+        await thread.shows("Also about nodes: [2]")
+        assert "no link to this" not in thread.text
 
 
 @pytest.mark.parametrize("has_service", [True, False])

@@ -7,7 +7,7 @@ from agents.ops.link import Link
 
 # A system is offered only those that it takes.
 _OF_A_SERVICE = ("logs", "events", "lag")
-_OF_A_SYSTEM = ("lag", "brokers", "targets", "es health", "shards")
+_OF_A_SYSTEM = ("nodes", "lag", "brokers", "targets", "es health", "shards")
 
 
 def next_reads(faults: Sequence[Finding], links: Sequence[Link]) -> list[str]:

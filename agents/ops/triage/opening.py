@@ -104,8 +104,18 @@ def _guessed(incident: Incident) -> str:
 
 def _unrelated(incident: Incident) -> str:
     failing, elsewhere = [each for each in incident.findings if each.failing], incident.elsewhere
-    numbers = [f"[{n}]" for n, each in enumerate(failing, start=1) if each in elsewhere]
-    return f"Also failing, with no link to this that I can see: {listed(numbers, LISTED)}." if numbers else ""
+    # A lost node is what links a workload's fault to the node's own, and to its other workloads'.
+    with_lost_node = {each.system for each in incident.stake.faults if each.problem == "node_down"}
+    linked: list[str] = []
+    others: list[str] = []
+    for number, each in enumerate(failing, start=1):
+        if each in elsewhere:
+            is_linked = each.problem == "node_down" and each.system in with_lost_node
+            (linked if is_linked else others).append(f"[{number}]")
+    return lines(
+        f"Also about nodes: {listed(linked, LISTED)}." if linked else "",
+        f"Also failing, with no link to this that I can see: {listed(others, LISTED)}." if others else "",
+    )
 
 
 def _left_aside(incident: Incident) -> str:
