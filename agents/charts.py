@@ -20,10 +20,11 @@ _LARGEST = 1e18
 _DECIMAL = re.compile(r"-?(0|[1-9][0-9]*)(\.[0-9]+)?")
 _NOT_FINITE = ("NaN", "Infinity", "-Infinity")
 _MOMENT = re.compile(r"[12][0-9]{3}-[0-9]{2}(-[0-9]{2}([T ].+)?)?")
+_DASHLESS = re.compile(r"((?:19|20)[0-9]{2})(0[1-9]|1[0-2])(0[1-9]|[12][0-9]|3[01])?")
 _IDENTIFIERS = {"id", "uid", "uuid", "guid", "key", "hash", "number", "아이디"}
 _RANKS = {"rank", "ranking", "rn", "순위"}
 _NAMES = {"name", "title", "이름"}
-_CODES = {"code", "version", "zip", "status", "port", "코드", "버전"}
+_CODES = {"code", "version", "zip", "status", "port", "timestamp", "ts", "epoch", "코드", "버전"}
 _PERIODS = (
     ({"year", "yr", "연도", "년도", "년"}, range(1900, 2200)),
     ({"quarter", "분기"}, range(1, 5)),
@@ -124,13 +125,22 @@ def _roles(table: list[_Column], spec: ChartSpec) -> tuple[_Column, _Column | No
     declared = [name for name in (spec.x, spec.series, *spec.y) if name is not None]
     if len(named) < len(table) or len(set(declared)) < len(declared) or set(declared) - named.keys():
         return None
-    labels, measures = _sorted_out([column for column in table if column.name not in declared])
+    named |= {column.name: _with_dashes(column) for column in table if column.name not in spec.y}
+    labels, measures = _sorted_out([column for name, column in named.items() if name not in declared])
     if not (keys := _keys(labels, named.get(spec.x or ""), named.get(spec.series or ""))):
         return None
     measures = [named[name] for name in spec.y] or _comparable(measures)[: 1 if keys[1] else None]
     if not measures or (keys[1] and len(measures) > 1) or not all(map(_numbers, measures)):
         return None
     return *keys, measures
+
+
+def _with_dashes(column: _Column) -> _Column:
+    """20260131 and 202601, as Firebase and table suffixes write them, are dates and not amounts."""
+    found = [_DASHLESS.fullmatch(label) for label in column.labels]
+    if any(cell is not None and not match for cell, match in zip(column.cells, found, strict=True)):
+        return column
+    return column._replace(cells=tuple("-".join(filter(None, m.groups())) if m else None for m in found))
 
 
 def _sorted_out(table: list[_Column]) -> tuple[list[_Column], list[_Column]]:
