@@ -65,3 +65,9 @@ def test_tables_of_several_projects_are_named_in_full():
     [ours] = warehouse(1, ()).tables
     theirs = ours.model_copy(update={"project": "partner", "dataset": "ads"})
     assert "### partner.ads.table_0000" in instructions_for(None, Catalog(tables=(ours, theirs)))
+
+
+def test_a_model_is_told_that_it_gets_a_chart_and_cannot_choose_one():
+    told = instructions_for(None, Catalog(tables=()))
+    assert "charted for you" in told
+    assert "cannot choose its kind" in told
