@@ -5,6 +5,7 @@ import pytest
 from agents.ops.systems.docker.changes import restart_container
 from agents.ops.systems.docker.check import check
 from bot.demo.shop.docker import ago
+from bot.demo.shop.prometheus import Alert, SimulatedPrometheus
 from tests.alerts import webhook
 from tests.team import OPS, Thread
 
@@ -232,6 +233,16 @@ async def test_an_alert_that_names_a_container_is_about_its_service(docker, team
     await webhook.send(team.url, webhook.notification(alert))
     root, *_ = await team.slack.wait_for(lambda: team.slack.messages(OPS))
     await Thread(team.slack, root).shows(said)
+
+
+@pytest.mark.parametrize("name", ["web", "shop-web-1"])
+async def test_a_service_is_not_called_healthy_while_an_alert_names_its_container(docker, team, name):
+    docker.run("shop-web-1", labels=of_project("shop", "web"))
+    async with SimulatedPrometheus().serving() as prometheus:
+        prometheus.alerts.append(Alert({"alertname": "ContainerHighCpu", "name": "shop-web-1"}))
+        await team.start(systems={"docker": docker.settings, "prometheus": prometheus.settings})
+        answer = await (await team.command(f"/triage {name}")).shows("[1]")
+    assert "Start with [1]: ContainerHighCpu" in answer.readable
 
 
 @pytest.mark.parametrize("host", ["db", "shop-db-1"])

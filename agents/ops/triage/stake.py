@@ -35,7 +35,7 @@ class Stake:
         named = {*topic.services} or {each.about for each in core if each.service}
         while True:
             named |= {each.about for each in seen if any(map(each.runner.may_be, named))}
-            services = named | _aliases(named, seen)
+            services = named | _aliases(named, seen) | _alerted_containers(named, seen)
             faults = [each for each in failing if each in core or any(map(each.about.may_be, services))]
             if not (needed := {service for each in faults for service in _needs(each)} - named):
                 break
@@ -115,6 +115,12 @@ def _aliases(services: Collection[Service], seen: Sequence[Finding]) -> set[Serv
         and not run_by[other.name] & run_by[service.name]
         and other.resembles(service)
     }
+
+
+def _alerted_containers(services: Collection[Service], seen: Sequence[Finding]) -> set[Service]:
+    """Those of their containers that an alert names in place of the service."""
+    theirs = {each.subject for each in seen if each.runner.name and any(map(each.about.may_be, services))}
+    return {each.about for each in seen if each.is_alert and each.service in theirs}
 
 
 def _needs(finding: Finding) -> set[Service]:
