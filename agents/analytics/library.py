@@ -1,5 +1,6 @@
 """What Handrail knows about one warehouse."""
 
+import contextlib
 from collections import Counter
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
@@ -13,7 +14,7 @@ from agents.analytics.experts import Expert
 from agents.analytics.questions import SavedQuestion
 from agents.analytics.services import Dataplex, Insights
 from agents.analytics.sql.guard import check
-from agents.analytics.sql.messages import as_sql
+from agents.analytics.sql.messages import as_sql, sql_if_valid
 from agents.analytics.warehouse import Warehouse
 from agents.data import Data
 from agents.errors import Mistake, Refused
@@ -21,6 +22,7 @@ from agents.plans import Call
 from agents.requests import Request
 
 _LONGEST_SENTENCE = 300
+_LONGEST_QUICK_CHECK = 2_000  # since routing runs on the event loop
 
 
 class Shortcut(Data, frozen=True):
@@ -74,7 +76,7 @@ class Library:
                 return Shortcut(
                     call=call, expert=question.expert, reason=f'saved question "{question.title}"'
                 )
-        if (sql := as_sql(text, self.catalog)) is not None and not _may_be_prose(text, self.catalog):
+        if (sql := _typed_sql(text, self.catalog)) is not None:
             return Shortcut(
                 call=Call(tool="execute", arguments={"sql": sql}), expert=None, reason="plain SQL"
             )
@@ -92,6 +94,15 @@ class Library:
             return shared + 0.5 * len(domains.get(question.expert or "", ()))
 
         return sorted(self.questions, key=likeness, reverse=True)[:count]
+
+
+def _typed_sql(text: str, catalog: Catalog) -> str | None:
+    if (sql := as_sql(text, catalog)) is not None:
+        return None if _may_be_prose(text, catalog) else sql
+    with contextlib.suppress(Mistake, Refused):
+        if len(text) <= _LONGEST_QUICK_CHECK and (sql := sql_if_valid(text)) and check(sql, catalog).tables:
+            return sql
+    return None
 
 
 def _may_be_prose(text: str, catalog: Catalog) -> bool:

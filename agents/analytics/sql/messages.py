@@ -58,6 +58,8 @@ _COLUMN_LIST = re.compile(
     r"|.*(?:\w\((?!s\))|[a-z]\.\w| as | - |[*/+=<>|]|::|''|\bcase when )"
 )
 _ALIAS_WITHOUT_AS = re.compile(r"[a-z\d)`'](?<!distinct) (\w+)(?= ?,| from |$)")
+_SENTENCE_TOO = re.compile(r"select (?!.* select )(?:[\w ,]*\w from \w+|.* from \w+ \w+)$")
+"""In `select plan counts from subscriptions` and `from users today`, a word would pass for an alias."""
 _MOST_FROMS = 20  # since each reads back
 
 
@@ -79,10 +81,23 @@ def as_sql(message: str, catalog: Catalog) -> str | None:
     sql = unfenced(message).strip()
     if (fence := _FENCE.fullmatch(message.strip())) and fence["tag"]:
         return sql
-    outline = " ".join(_COMMENT_OR_QUOTED.sub(_blank, sql).split())
+    outline = _outline(sql)
     if _has_prose(outline):
         return None
     return sql if _STATEMENT.match(outline) or _reads_a_table(outline, catalog) else None
+
+
+def sql_if_valid(message: str) -> str | None:
+    """A select whose shape leaves a doubt that the guard can settle: no sentence gets every name right."""
+    sql = unfenced(message).strip()
+    outline = _outline(sql)
+    if not outline.lower().startswith("select ") or _has_prose(outline):
+        return None
+    return None if sql == message.strip() and _SENTENCE_TOO.match(outline.lower()) else sql
+
+
+def _outline(sql: str) -> str:
+    return " ".join(_COMMENT_OR_QUOTED.sub(_blank, sql).split())
 
 
 def _blank(match: re.Match[str]) -> str:
