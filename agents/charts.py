@@ -157,7 +157,18 @@ def _sorted_out(table: list[_Column]) -> tuple[list[_Column], list[_Column]]:
     if ids := [c.words[:-1] for c in table if c.words[-1] in _IDENTIFIERS and c.variety > 1]:
         # A row about one user must not pass for their whole country, or their sign-up day.
         labels = [column for column in labels if column.words[-1] in _NAMES or column.words in ids]
-    return labels, measures
+    return labels, [column for column in measures if not _is_ordinal(column, labels)] or measures
+
+
+def _is_ordinal(column: _Column, labels: list[_Column]) -> bool:
+    """1, 2, 3 beside a funnel's steps or the months' names puts them in order, and measures nothing."""
+    numbers = sorted({number for number in _numbers(column) or () if number is not None})
+    if len(numbers) < 3 or numbers != [int(numbers[0]) + n for n in range(len(numbers))]:
+        return False
+    return any(
+        column.variety == label.variety == len(set(zip(column.labels, label.labels, strict=True)))
+        for label in labels
+    )
 
 
 def _keys(

@@ -65,6 +65,14 @@ def days(count):
         ({"month": [11, 12, 1], "n": [1, 2, 3]}, "bar", ["11", "12", "1"], {"n": [1, 2, 3]}),
         ({"plan": "ab", "orders_per_day": [3, 4]}, "bar", "ab", {"orders_per_day": [3, 4]}),
         ({"app_version": ["4.1", "4.10"], "n": [1, 2]}, "bar", ["4.1", "4.10"], {"n": [1, 2]}),
+        ({"step": [1, 2, 3], "name": "abc", "users": [900, 80, 7]}, "bar", "abc", {"users": [900, 80, 7]}),
+        ({"name": "abc", "month_num": [7, 8, 9], "n": [5, 1, 9]}, "bar", "abc", {"n": [5, 1, 9]}),
+        (
+            {"app": "abcd", "errors": [0, 1, 2, 1], "calls": [900] * 4},
+            "bar",
+            "abcd",
+            {"errors": [0, 1, 2, 1]},
+        ),
         ({"rank": [1, 2], "app_id": [7, 8], "app_name": "ab", "n": [5, 4]}, "bar", "ab", {"n": [5, 4]}),
         (
             {"plan": "aab", "day": [*days(2), days(1)[0]], "n": [1, 2, 3]},
