@@ -433,6 +433,32 @@ async def test_a_ready_pod_fails_only_just_after_a_short_run(story, restarts, se
     assert (await story.finding()).problem == problem
 
 
+@pytest.mark.parametrize(
+    ("minutes_ago", "told"),
+    [
+        (
+            5,
+            "a container of web restarted 5 min ago (OOMKilled, exit code 137), with 14 restarts in all",
+        ),
+        (90, ""),
+    ],
+)
+async def test_a_recent_crash_of_a_pod_that_is_ready_again_is_told(story, minutes_ago, told):
+    await story.deploy("web:1")
+    story.simulation.step = lambda: False
+    for pod, minutes in zip(
+        story.simulation.store.items("pods"), (minutes_ago + 9, minutes_ago), strict=True
+    ):
+        then = timestamp(datetime.now(UTC) - timedelta(minutes=minutes))
+        pod["status"]["containerStatuses"][0] |= {
+            "restartCount": 14,
+            "state": {"running": {"startedAt": then}},
+            "lastState": {"terminated": {"reason": "OOMKilled", "exitCode": 137, "finishedAt": then}},
+        }
+    finding = await story.finding()
+    assert (finding.level, changes(finding)) == ("ok", told)
+
+
 @pytest.mark.parametrize("state", ["running", "terminated"])
 async def test_a_crash_loop_is_seen_between_its_back_offs(story, state):
     await story.deploy("web:1", replicas=1)

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from agents.ops.findings import Finding, Service, Sound, beside
-from agents.ops.shown import counted, shortened
+from agents.ops.shown import age, counted, shortened
 from agents.ops.systems.kubernetes.api import side_by_side
 from agents.ops.systems.kubernetes.clues import Clues, gather_clues
 from agents.ops.systems.kubernetes.cluster import Cluster
@@ -20,15 +20,17 @@ from agents.ops.systems.kubernetes.objects import (
     StatefulSet,
     Workload,
     kinds_counted,
+    since,
 )
 from agents.ops.systems.kubernetes.pods import Brood, Maker, Pod
-from agents.ops.systems.kubernetes.releases import History, Revision
+from agents.ops.systems.kubernetes.releases import RECENT, History, Revision
 from agents.redaction import redact
 
 LOOKED_INTO = 5
 
 Names = Mapping[str, str]
 """What to call each target."""
+Healthy = tuple[Deployment | PodSet, History | None, list[Pod]]
 
 
 async def check(cluster: Cluster) -> list[Finding]:
@@ -51,7 +53,7 @@ async def check(cluster: Cluster) -> list[Finding]:
         *_node_findings(cluster.name, nodes.result()),
         *_brood_findings(cluster.name, broods, names),
     ]
-    others = list(_sound_broods(broods))
+    others = list(_sound_broods(broods, names))
     ready = sum(node.ready for node in nodes.result())
     unready = len(nodes.result()) - ready
     passing = f"{counted(unready, 'node')} joining or leaving" if unready else ""
@@ -96,8 +98,8 @@ async def _examine_all(
     revisions: Sequence[Revision],
     pods: Sequence[Pod],
     nodes: Sequence[Node],
-) -> tuple[list[Case], list[tuple[Deployment | PodSet, History | None]]]:
-    """The workloads at fault, worst first, and the others with their pasts."""
+) -> tuple[list[Case], list[Healthy]]:
+    """The workloads at fault, worst first, and the others with their pasts and pods."""
     pods_of: defaultdict[str, list[Pod]] = defaultdict(list)
     revisions_of: defaultdict[str, list[Revision]] = defaultdict(list)
     for pod in pods:
@@ -113,7 +115,7 @@ async def _examine_all(
         if case := examine(workload, its_pods, history, down):
             cases.append(case)
         else:
-            healthy.append((workload, history))
+            healthy.append((workload, history, its_pods))
         await asyncio.sleep(0)
     return sorted(cases, key=_worst_first), healthy
 
@@ -227,22 +229,36 @@ def _brood_findings(system: str, broods: Mapping[Brood, Fault | None], names: Na
     ]
 
 
-def _sound(healthy: Sequence[tuple[Deployment | PodSet, History | None]], names: Names) -> Iterator[Sound]:
+def _sound(healthy: Sequence[Healthy], names: Names) -> Iterator[Sound]:
     """The last to have changed comes first."""
-    for live, history in sorted(
+    for live, history, pods in sorted(
         healthy, key=lambda each: each[1].last_change if each[1] else each[0].created, reverse=True
     ):
         state = f"{live.ready} of {live.replicas} ready" if live.replicas else "scaled to 0"
         changed = redact(history.changes(names[live.target])) if history and history.changed_lately else ""
+        changed = "; ".join(filter(None, (changed, _came_back(names[live.target], pods))))
         yield Sound(Service(live.name, live.namespace), state, changed, _if_stopped(live))
 
 
-def _sound_broods(broods: Mapping[Brood, Fault | None]) -> Iterator[Sound]:
+def _sound_broods(broods: Mapping[Brood, Fault | None], names: Names) -> Iterator[Sound]:
     """Services that are known only by their pods, such as Argo Rollouts."""
     for brood, fault in broods.items():
         live = [pod for pod in brood.pods if pod.serves and not pod.deleting and not pod.replaced]
         if live and all(pod.ready for pod in live) and not fault:
-            yield Sound(Service(brood.name, brood.namespace), f"{len(live)} of {len(live)} ready")
+            state, changed = f"{len(live)} of {len(live)} ready", _came_back(names[brood.target], live)
+            yield Sound(Service(brood.name, brood.namespace), state, changed)
+
+
+def _came_back(name: str, pods: Sequence[Pod]) -> str:
+    """One that runs out of memory every half hour is ready at nearly every look."""
+    back = [(c.started, c) for pod in pods for c in pod.containers if c.started and c.last_exit]
+    started, last = max(back, key=lambda each: each[0], default=(None, None))
+    if not started or not last or since(started) >= RECENT:
+        return ""
+    return (
+        f"a container of {name} restarted {age(started)} ago ({last.last_exit}), "
+        f"with {counted(last.restarts, 'restart')} in all"
+    )
 
 
 def _if_stopped(live: Deployment | PodSet) -> str:
