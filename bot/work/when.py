@@ -88,7 +88,8 @@ def _parts(text: str) -> defaultdict[str, list[str]]:
         if kind != "filler":
             parts[kind].append(found[kind] if kind in ("cron", "zone", "channel") else found[kind].lower())
     if rest := text[at:].strip(" ,()"):
-        raise Unread(f'I could not read "{rest[:60]}". {_hint(rest)}')
+        typed = re.sub(rf"(?: in)? {_PARTS['channel']}\b", "", rest)  # nobody knows a channel by its id
+        raise Unread(f'I could not read "{typed[:60]}". {_hint(rest)}')
     return parts
 
 

@@ -134,6 +134,7 @@ def test_a_wish_to_see_or_stop_one_is_told_where(text):
         ("cron 0 0 9 * * ?", "this has 6"),
         ("cron 0 9 * * 1 every day", "add no other"),
         ("by plan every day", 'Beside "monthly churn", I could not read "by plan every day"'),
+        (f"every day at 9am EST in {DATA}", 'I could not read "EST"'),
     ],
 )
 def test_a_time_that_cannot_be_read_names_the_fault(words, hint):
