@@ -100,6 +100,7 @@ def test_other_messages_are_left_to_a_model(library, text):
         "select user_id from users except distinct select user_id from subscriptions",
         "select user_id, signup_date day from users limit 5",
         "select user_id, country, from users",
+        "(select user_id from users) union all (select user_id from subscriptions)",
         "SELECT campaign_name, spend_usd-budget_usd over_usd from campaigns",
         "select u.* from users u limit 5",
         "select country from users u limit 5",

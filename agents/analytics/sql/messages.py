@@ -91,7 +91,7 @@ def sql_if_valid(message: str) -> str | None:
     """A select whose shape leaves a doubt that the guard can settle: no sentence gets every name right."""
     sql = unfenced(message).strip()
     outline = _outline(sql)
-    if not outline.lower().startswith("select ") or _has_prose(outline):
+    if not outline.lower().lstrip("( ").startswith("select ") or _has_prose(outline):
         return None
     return None if sql == message.strip() and _SENTENCE_TOO.match(outline.lower()) else sql
 
