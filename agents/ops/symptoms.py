@@ -27,7 +27,8 @@ _BEYOND = re.compile(
     r'|\{ ?"|\b50[0-4]\b'
 )
 _ADDRESS = re.compile(
-    r"([\w.-]+):(\d{3,5}|80)\b|(?:lookup |ENOTFOUND |//|HostException: |host(?: name)?[ =:\"']+)([\w.-]+)"
+    r"([\w.-]+):(\d{3,5}|80)\b"
+    r"|(?:lookup |ENOTFOUND |//|HostException: |host(?: name)?[ =:\"']+|server (?:at \"|on '))([\w.-]+)"
 )
 
 

@@ -280,3 +280,21 @@ async def test_triage_knows_a_project_that_shares_no_name_with_another(docker, t
     docker.run("docker-proxy-1", labels=of_project("docker", "proxy"))
     await team.start(systems={"docker": docker.settings})
     await (await team.command(f"/triage {name}")).shows(said)
+
+
+@pytest.mark.parametrize(
+    ("state", "line"),
+    [
+        (LOOPING, "dial tcp db:5432: connection refused"),
+        (SERVER | {"started": LATELY}, "Can't connect to MySQL server on 'db' (115)"),
+        (
+            {"health": "unhealthy", "started": NOW},
+            'connection to server at "db" (172.18.0.2), port 5432 failed: Connection refused',
+        ),
+    ],
+)
+async def test_a_container_that_fails_at_its_start_leads_to_its_dependency(docker, team, state, line):
+    run(docker, "web", state | {"log": [(ago(minutes=11), line)]})
+    run(docker, "db", SERVER)
+    await team.start(systems={"docker": docker.settings})
+    await (await team.command("/triage web")).shows("Attempt 1 of 3: Restart container db")

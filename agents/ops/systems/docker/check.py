@@ -23,6 +23,7 @@ MOST_INSPECTED = 200
 LOG_SECONDS, LOG_SPAN = 3, timedelta(minutes=15)
 
 _STOP_SIGNALS = (130, 137, 143)
+_MAY_BE_CUT_OFF = ("unhealthy", "restart_loop", "exited")
 
 
 async def check(engine: Engine) -> list[Finding]:
@@ -86,17 +87,16 @@ async def why_absent(engine: Engine, name: str) -> str:
 
 
 async def _unless_cut_off(engine: Engine, live: Container, finding: Finding) -> Finding:
-    """A restart does nothing for a container that cannot reach what it depends on."""
+    """A restart does nothing for a container that cannot reach what it depends on, which is then at stake."""
+    if not finding.fixes and finding.problem not in _MAY_BE_CUT_OFF:
+        return finding
     log = ""
-    if finding.fixes:
-        down_for = datetime.now(UTC) - live.finished if live.state == "exited" else timedelta()
-        with contextlib.suppress(HandrailError, TimeoutError):
-            async with asyncio.timeout(LOG_SECONDS):
-                shown = (await container_logs(engine, finding.subject, since=down_for + LOG_SPAN)).shown
-            log = shown.text if isinstance(shown, Text) else ""
-    if not finding.fixes or not (
-        line := unreachable_in([*finding.evidence, *since_recovery(log.splitlines())])
-    ):
+    down_for = datetime.now(UTC) - live.finished if live.state == "exited" else timedelta()
+    with contextlib.suppress(HandrailError, TimeoutError):
+        async with asyncio.timeout(LOG_SECONDS):
+            shown = (await container_logs(engine, finding.subject, since=down_for + LOG_SPAN)).shown
+        log = shown.text if isinstance(shown, Text) else ""
+    if not (line := unreachable_in([*finding.evidence, *since_recovery(log.splitlines())])):
         return finding
     return finding.model_copy(
         update={
