@@ -7,7 +7,7 @@ from agents.ops.systems.docker.check import check
 from bot.demo.shop.docker import ago
 from bot.demo.shop.prometheus import Alert, SimulatedPrometheus
 from tests.alerts import webhook
-from tests.team import OPS, Thread
+from tests.team import OPERATOR, OPS, Thread
 
 # Times are ages, since the tests may run long after they are collected.
 NOW, LATELY, LONG_AGO = timedelta(seconds=5), timedelta(minutes=10), timedelta(days=2)
@@ -298,3 +298,16 @@ async def test_a_container_that_fails_at_its_start_leads_to_its_dependency(docke
     run(docker, "db", SERVER)
     await team.start(systems={"docker": docker.settings})
     await (await team.command("/triage web")).shows("Attempt 1 of 3: Restart container db")
+
+
+async def test_a_restart_is_recalled_when_only_its_alert_is_back(docker, team):
+    docker.run("shop-web-1", health="unhealthy", labels=of_project("shop", "web"))
+    async with SimulatedPrometheus().serving() as prometheus:
+        prometheus.alerts.append(Alert({"alertname": "Errors", "service": "web"}))
+        systems = {"docker": docker.settings, "prometheus": prometheus.settings}
+        await team.start(systems=systems, triage={"healthy_for": "1s"})
+        first = await team.command("/triage web")
+        await team.slack.click(OPERATOR, await first.card(), "Approve")
+        await first.shows("Handing over")
+        again = await (await team.command("/triage web")).shows("Handing over")
+    assert "Restart container shop-web-1 on docker did not end it" in again.readable

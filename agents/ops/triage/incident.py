@@ -168,7 +168,8 @@ class Incident(Data, frozen=True):
     def is_about(self, system: str, target: str) -> bool:
         stake = self.stake
         is_faulty = any((each.system, each.subject) == (system, target) for each in stake.faults)
-        return is_faulty or stake.concerns(system, Service.at(target))
+        runs = (each.about for each in self.first if (each.system, each.runner.name) == (system, target))
+        return is_faulty or any(stake.concerns(system, each) for each in (Service.at(target), *runs))
 
     @property
     def target_recovered(self) -> bool:
