@@ -311,3 +311,11 @@ async def test_a_restart_is_recalled_when_only_its_alert_is_back(docker, team):
         await first.shows("Handing over")
         again = await (await team.command("/triage web")).shows("Handing over")
     assert "Restart container shop-web-1 on docker did not end it" in again.readable
+
+
+async def test_a_new_container_that_runs_has_changed_lately(docker, team):
+    run(docker, "shop-web-1", {"created": LATELY, "started": LATELY, "labels": of_project("shop", "web")})
+    async with SimulatedPrometheus().serving() as prometheus:
+        prometheus.alerts.append(Alert({"alertname": "Errors", "service": "web"}))
+        await team.start(systems={"docker": docker.settings, "prometheus": prometheus.settings})
+        await (await team.command("/triage web")).shows("Changed lately: shop-web-1 was created from")

@@ -76,7 +76,12 @@ def _stopped(
 
 def _sound(each: Listed, service: Service, state: str, if_stopped: str = "") -> Sound:
     subject = each.name if each.name != service.name else ""
-    return Sound(service, state, if_stopped=if_stopped, subject=subject, project=each.project)
+    return Sound(service, state, _changed(each), if_stopped, subject, each.project)
+
+
+def _changed(each: Listed | Container) -> str:
+    is_new = _is_recent(each.created)
+    return f"{each.name} was created from {each.image} {age(each.created)} ago" if is_new else ""
 
 
 async def why_absent(engine: Engine, name: str) -> str:
@@ -155,7 +160,6 @@ def _meant_to_stay_up(live: Container) -> bool:
 
 def _finding(engine: Engine, live: Container, service: Service, level: Level, problem: str) -> Finding:
     why = _why_restart(live, problem)
-    changed = f"{live.name} was created from {live.image} {age(live.created)} ago"
     return Finding(
         system=engine.name,
         level=level,
@@ -163,7 +167,7 @@ def _finding(engine: Engine, live: Container, service: Service, level: Level, pr
         problem=problem,
         summary=f"{live.name}: {live.condition}",
         evidence=tuple(shortened(line, 300) for line in _evidence(live, problem) if line),
-        changed=changed if _is_recent(live.created) else "",
+        changed=_changed(live),
         service=service.name,
         namespace=service.namespace,
         project=live.project,
