@@ -97,3 +97,12 @@ async def test_many_lagging_groups_are_summed_up_after_the_worst(kafka):
     found = await findings(kafka)
     assert [finding.subject for finding in found[:2]] == ["group-0", "group-49"]
     assert (len(found), found[-1].summary) == (21, "30 more groups over 10,000 behind")
+
+
+async def test_triage_links_what_a_lost_broker_leaves_offline_and_under_replicated(kafka, team):
+    kafka.add_topic("audit", replicas=1)
+    kafka.down.add(1)
+    await team.start(systems={"kafka": kafka.settings})
+    answer = await (await team.command("/triage")).shows("Handing over")
+    assert "Also about partitions: [2]." in answer.readable
+    assert "no link" not in answer.readable

@@ -7,6 +7,14 @@ from agents.ops.triage.wording import LISTED, lines, listed, sentence
 from agents.requests import Request
 
 FOUND_NOTED = 10
+# One lost node or broker shows as several findings of its system.
+_KIN = {
+    "node_down": "nodes",
+    "offline_partitions": "partitions",
+    "under_replicated_partitions": "partitions",
+    "red_cluster": "shards",
+    "yellow_cluster": "shards",
+}
 _UNSEEN = (
     "I cannot see the alert itself: it has just cleared, or no system that I can read has it. "
     "This thread's first message changes when Alertmanager reports it cleared."
@@ -104,16 +112,17 @@ def _guessed(incident: Incident) -> str:
 
 def _unrelated(incident: Incident) -> str:
     failing, elsewhere = [each for each in incident.findings if each.failing], incident.elsewhere
-    # A lost node is what links a workload's fault to the node's own, and to its other workloads'.
-    with_lost_node = {each.system for each in incident.stake.faults if each.problem == "node_down"}
-    linked: list[str] = []
+    own = {(each.system, _KIN.get(each.problem)) for each in incident.stake.faults}
+    linked: dict[str, list[str]] = {}
     others: list[str] = []
     for number, each in enumerate(failing, start=1):
         if each in elsewhere:
-            is_linked = each.problem == "node_down" and each.system in with_lost_node
-            (linked if is_linked else others).append(f"[{number}]")
+            kin = _KIN.get(each.problem)
+            (linked.setdefault(kin, []) if kin and (each.system, kin) in own else others).append(
+                f"[{number}]"
+            )
     return lines(
-        f"Also about nodes: {listed(linked, LISTED)}." if linked else "",
+        *(f"Also about {kin}: {listed(numbers, LISTED)}." for kin, numbers in linked.items()),
         f"Also failing, with no link to this that I can see: {listed(others, LISTED)}." if others else "",
     )
 
