@@ -100,7 +100,8 @@ def _typed_sql(text: str, catalog: Catalog) -> str | None:
     if (sql := as_sql(text, catalog)) is not None:
         return None if _may_be_prose(text, catalog) else sql
     with contextlib.suppress(Mistake, Refused):
-        if len(text) <= _LONGEST_QUICK_CHECK and (sql := sql_if_valid(text)) and check(sql, catalog).tables:
+        if len(text) <= _LONGEST_QUICK_CHECK and (sql := sql_if_valid(text)):
+            check(sql, catalog)
             return sql
     return None
 

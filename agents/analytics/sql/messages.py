@@ -60,6 +60,8 @@ _COLUMN_LIST = re.compile(
 _ALIAS_WITHOUT_AS = re.compile(r"[a-z\d)`'](?<!distinct) (\w+)(?= ?,| from |$)")
 _SENTENCE_TOO = re.compile(r"select (?!.* select )(?:[\w ,]*\w from \w+|.* from \w+ \w+)$")
 """In `select plan counts from subscriptions` and `from users today`, a word would pass for an alias."""
+_SO_MANY_THINGS = re.compile(r"[Ss]elect (?:[\d.]+|'') \w{2,}(?:,(?!.* (?:from|select) )|$)")
+"""`select 10 users` is a valid query, which reads no table."""
 _MOST_FROMS = 20  # since each reads back
 
 
@@ -93,7 +95,8 @@ def sql_if_valid(message: str) -> str | None:
     outline = _outline(sql)
     if not outline.lower().lstrip("( ").startswith("select ") or _has_prose(outline):
         return None
-    return None if sql == message.strip() and _SENTENCE_TOO.match(outline.lower()) else sql
+    is_sentence = _SENTENCE_TOO.match(outline.lower()) or _SO_MANY_THINGS.match(outline)
+    return None if sql == message.strip() and is_sentence else sql
 
 
 def _outline(sql: str) -> str:
