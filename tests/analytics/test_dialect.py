@@ -58,6 +58,7 @@ async def test_an_expression_means_what_it_does_in_bigquery(rows, expression, va
         ("CURRENT_DATE() - DATE '2026-01-01'", "DATE_DIFF"),
         (f"FORMAT_TIMESTAMP('%Z', {EVENING}, 'Asia/Seoul')", "format code %Z"),
         ("1 FROM family.users FOR SYSTEM_TIME AS OF CURRENT_TIMESTAMP()", "no history"),
+        ("APPROX_TOP_COUNT(country, 3) FROM family.users", "no APPROX_TOP_COUNT; group"),
     ],
 )
 async def test_what_bigquery_rejects_or_duckdb_would_get_wrong_is_an_error(rows, expression, message):

@@ -68,7 +68,7 @@ def translate(query: Query) -> str:
     except Mistake as error:
         raise Mistake(as_sentence(str(error))) from None
     except SqlglotError as error:
-        raise Mistake(as_sentence(f"This warehouse cannot run that as written: {error}")) from None
+        raise Mistake(as_sentence(f"This warehouse cannot run that as written: {error}".strip())) from None
     except (AttributeError, LookupError, TypeError, ValueError):
         raise Mistake("A function has the wrong arguments for this warehouse; check their number.") from None
 
@@ -138,4 +138,6 @@ class _Writer(DuckDBGenerator):
             return duckdb_values.concat(self.sql, *node.flatten(unnest=False))
         if isinstance(node, exp.Bracket) and node.meta_get("indexes"):
             return duckdb_values.element(self.sql, node)
+        if isinstance(node, exp.ApproxTopK):
+            raise Mistake("this warehouse has no APPROX_TOP_COUNT; group, and order by COUNT(*)")
         return None
