@@ -8,7 +8,7 @@ import pytest
 from agents.errors import Refused
 from agents.ops.systems.kubernetes.changes import restart, rollback
 from agents.ops.systems.kubernetes.check import LOOKED_INTO, check, why_absent
-from agents.ops.systems.kubernetes.reads import nodes, workloads
+from agents.ops.systems.kubernetes.reads import history, nodes, workloads
 from bot.demo.shop.kubernetes.scene import deployment, node
 from bot.demo.shop.kubernetes.store import timestamp
 from tests.clusters import eventually
@@ -608,3 +608,12 @@ async def test_a_cronjobs_latest_run_is_a_warning_if_it_fails(story):
     story.simulation.step = lambda: False
     story.simulation.store.items("pods")[-1]["status"]["phase"] = "Failed"
     assert (await story.finding()).problem == "run_failed"
+
+
+async def test_history_dates_a_rollback_by_itself_or_not_at_all(story):
+    await story.deploy("web:1", minutes_ago=3 * 24 * 60)
+    await story.deploy("web:2", minutes_ago=30)
+    await story.deploy("web:1", minutes_ago=20)
+    assert column(await history(story.k8s, "web"), "age") == ["20 min", "30 min"]
+    await story.deploy("web:3", minutes_ago=10)
+    assert column(await history(story.k8s, "web"), "age") == ["10 min", None, "30 min"]

@@ -165,7 +165,7 @@ async def history(cluster: Cluster, target: str) -> Evidence:
     live = await cluster.find.deployment(target, "rollout history")
     found = await cluster.find.replica_sets(live)
     rows: list[Row] = [
-        (each.revision, each.images, f"{each.ready}/{each.replicas}", age(each.created), _note(each, older))
+        (each.revision, each.images, f"{each.ready}/{each.replicas}", _age(each, live), _note(each, older))
         for each, older in zip(found, [*found[1:], None], strict=False)
     ]
     return Evidence(
@@ -262,6 +262,13 @@ async def _events_of(cluster: Cluster, scope: Named | str) -> list[Event]:
 def _event_row(event: Event) -> Row:
     about = f"{event.kind} {event.namespace and event.namespace + '/'}{event.name}"
     return f"{age(event.last_seen)} ago", event.type, event.reason, about, event.times, event.message
+
+
+def _age(replica_set: ReplicaSet, live: Deployment) -> str | None:
+    """A rollback reuses an old ReplicaSet, and only the Deployment's latest rollout is dated."""
+    if not replica_set.former_revisions:
+        return age(replica_set.created)
+    return age(live.progressed_at) if replica_set.revision == live.revision and live.progressed_at else None
 
 
 def _note(replica_set: ReplicaSet, older: ReplicaSet | None) -> str:
