@@ -617,3 +617,12 @@ async def test_history_dates_a_rollback_by_itself_or_not_at_all(story):
     assert column(await history(story.k8s, "web"), "age") == ["20 min", "30 min"]
     await story.deploy("web:3", minutes_ago=10)
     assert column(await history(story.k8s, "web"), "age") == ["10 min", None, "30 min"]
+
+
+@pytest.mark.parametrize(("image", "is_told"), [("web:stuck", True), ("web:unready", True), ("web:2", False)])
+async def test_a_rollout_that_is_not_yet_at_fault_is_told_as_unfinished(story, image, is_told):
+    await story.deploy("web:1")
+    await story.deploy(image, minutes_ago=0)
+    finding = await story.finding()
+    assert finding.level == "ok"
+    assert changes(finding).endswith("ago, and its rollout has not finished") == is_told

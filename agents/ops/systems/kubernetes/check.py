@@ -9,7 +9,7 @@ from agents.ops.shown import age, counted, shortened
 from agents.ops.systems.kubernetes.api import side_by_side
 from agents.ops.systems.kubernetes.clues import Clues, gather_clues
 from agents.ops.systems.kubernetes.cluster import Cluster
-from agents.ops.systems.kubernetes.faults import Case, Fault, brood_fault, examine
+from agents.ops.systems.kubernetes.faults import Case, Fault, brood_fault, examine, is_rolling_out
 from agents.ops.systems.kubernetes.finder import left_out
 from agents.ops.systems.kubernetes.fixes import fix_for, withheld_for
 from agents.ops.systems.kubernetes.objects import (
@@ -236,6 +236,9 @@ def _sound(healthy: Sequence[Healthy], names: Names) -> Iterator[Sound]:
     ):
         state = f"{live.ready} of {live.replicas} ready" if live.replicas else "scaled to 0"
         changed = redact(history.changes(names[live.target])) if history and history.changed_lately else ""
+        # Old pods count as ready, and new ones have minutes to start before they are at fault.
+        if changed and live.replicas and is_rolling_out(live, history):
+            changed += ", and its rollout has not finished"
         changed = "; ".join(filter(None, (changed, _came_back(names[live.target], pods))))
         yield Sound(Service(live.name, live.namespace), state, changed, _if_stopped(live))
 

@@ -88,7 +88,7 @@ def examine(
     if not fault:
         return None
     is_early = all(map(_may_pass, own)) if own else being_replaced
-    underway = fault.problem == "starting" or (is_early and _is_rolling_out(workload, history))
+    underway = fault.problem == "starting" or (is_early and is_rolling_out(workload, history))
     return Case(workload, fault, faults, steady, history, being_replaced, underway)
 
 
@@ -187,7 +187,7 @@ def _may_pass(fault: Fault) -> bool:
     return fault.problem in _MAY_PASS and fault.pod is not None and since(fault.pod.created) < TIME_TO_START
 
 
-def _is_rolling_out(workload: Deployment | PodSet, past: History | None) -> bool:
+def is_rolling_out(workload: Deployment | PodSet, past: History | None) -> bool:
     if not isinstance(workload, Deployment) or not past or workload.paused or workload.rolled_out_at:
         return False
     return not missed_deadline(workload, past.current.name)
@@ -225,7 +225,7 @@ def _shortage(
     # Whoever is watching a remedy must not take the quiet before its pods start for health.
     # Nor is it health when a release has stopped every old pod first, as under Recreate.
     if not ready and history:
-        is_release = history.current.number > 1 and _is_rolling_out(workload, history)
+        is_release = history.current.number > 1 and is_rolling_out(workload, history)
         if history.being_mended or is_release:
             return Fault("starting", "new pods are starting")
     if any(map(_in_transit, pods)):
