@@ -610,6 +610,28 @@ async def test_a_cronjobs_latest_run_is_a_warning_if_it_fails(story):
     assert (await story.finding()).problem == "run_failed"
 
 
+@pytest.mark.parametrize(
+    ("phase", "hours", "state", "changed"),
+    [
+        ("Failed", 6, "failed 6 h ago (Failed)", "the last run of settle failed 6 h ago (Failed)"),
+        ("Failed", 72, "failed 3 d ago (Failed)", ""),
+        ("Succeeded", 6, "succeeded 6 h ago", ""),
+        ("Running", 6, "has not ended", ""),
+    ],
+)
+async def test_a_cronjob_that_is_no_warning_is_known_by_its_last_run(story, phase, hours, state, changed):
+    pod, job = deployment("settle", "settle:1", 1, {}, {})["spec"]["template"], "settle-29310000"
+    owner = {"apiVersion": "batch/v1", "kind": "Job", "name": job, "uid": job, "controller": True}
+    pod["metadata"] |= {"name": f"{job}-x7k2p", "ownerReferences": [owner]}
+    await story.at(60 * hours, story.cluster.create("pods", pod))
+    story.simulation.step = lambda: False
+    story.simulation.store.items("pods")[-1]["status"]["phase"] = phase
+    finding = await story.finding()
+    [sound] = finding.sound
+    assert (finding.level, sound.service.name) == ("ok", "settle")
+    assert (sound.state, sound.changed) == (f"its last run {state}", changed)
+
+
 async def test_history_dates_a_rollback_by_itself_or_not_at_all(story):
     await story.deploy("web:1", minutes_ago=3 * 24 * 60)
     await story.deploy("web:2", minutes_ago=30)

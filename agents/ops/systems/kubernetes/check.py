@@ -3,13 +3,14 @@
 import asyncio
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from datetime import timedelta
 
 from agents.ops.findings import Finding, Service, Sound, beside
 from agents.ops.shown import age, counted, shortened
 from agents.ops.systems.kubernetes.api import side_by_side
 from agents.ops.systems.kubernetes.clues import Clues, gather_clues
 from agents.ops.systems.kubernetes.cluster import Cluster
-from agents.ops.systems.kubernetes.faults import Case, Fault, brood_fault, examine, is_rolling_out
+from agents.ops.systems.kubernetes.faults import Case, Fault, brood_fault, examine, is_rolling_out, outcome
 from agents.ops.systems.kubernetes.finder import left_out
 from agents.ops.systems.kubernetes.fixes import fix_for, withheld_for
 from agents.ops.systems.kubernetes.objects import (
@@ -27,6 +28,8 @@ from agents.ops.systems.kubernetes.releases import RECENT, History, Revision
 from agents.redaction import redact
 
 LOOKED_INTO = 5
+# A night's run is asked about in the morning, when its failure has long ceased to be a warning.
+FAILED_RUN_TOLD_FOR = timedelta(days=1)
 
 Names = Mapping[str, str]
 """What to call each target."""
@@ -59,7 +62,7 @@ async def check(cluster: Cluster) -> list[Finding]:
     passing = f"{counted(unready, 'node')} joining or leaving" if unready else ""
     all_well = _all_well(workloads, len(others), ready, names)
     summary = "; ".join(filter(None, (all_well, passing, left_out(forbidden))))
-    sound = [*_sound(healthy, names), *others]
+    sound = [*_sound(healthy, names), *others, *_sound_jobs(broods, names)]
     return beside(findings or [Finding(system=cluster.name, level="ok", summary=summary)], sound)
 
 
@@ -250,6 +253,15 @@ def _sound_broods(broods: Mapping[Brood, Fault | None], names: Names) -> Iterato
         if live and all(pod.ready for pod in live) and not fault:
             state, changed = f"{len(live)} of {len(live)} ready", _came_back(names[brood.target], live)
             yield Sound(Service(brood.name, brood.namespace), state, changed)
+
+
+def _sound_jobs(broods: Mapping[Brood, Fault | None], names: Names) -> Iterator[Sound]:
+    for brood, fault in broods.items():
+        if brood.kind in ("Job", "CronJob") and not fault:
+            last = max(brood.latest_run, key=lambda pod: pod.created)
+            is_told = last.phase == "Failed" and since(last.ended) < FAILED_RUN_TOLD_FOR
+            changed = f"the last run of {names[brood.target]} {outcome(last)}" if is_told else ""
+            yield Sound(Service(brood.name, brood.namespace), f"its last run {outcome(last)}", changed)
 
 
 def _came_back(name: str, pods: Sequence[Pod]) -> str:

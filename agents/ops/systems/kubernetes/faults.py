@@ -106,13 +106,15 @@ def brood_fault(brood: Brood) -> Fault | None:
     last = max(pods, key=lambda pod: pod.created, default=None)
     if not last or last.maker.kind != "Job" or last.phase != "Failed":
         return None
-    ended = max(
-        (c.last_exit.ended for c in last.containers if c.last_exit and c.last_exit.ended),
-        default=last.created,
-    )
-    if since(ended) > FAILED_RUN_COUNTS_FOR:
+    if since(last.ended) > FAILED_RUN_COUNTS_FOR:
         return None
-    return Fault("run_failed", f"its last run failed {age(ended)} ago ({last.state})", last.message, last)
+    return Fault("run_failed", f"its last run {outcome(last)}", last.message, last)
+
+
+def outcome(run: Pod) -> str:
+    if run.phase == "Failed":
+        return f"failed {age(run.ended)} ago ({run.state})"
+    return f"succeeded {age(run.ended)} ago" if run.phase == "Succeeded" else "has not ended"
 
 
 def _pod_fault(pod: Pod, rolled_out_at: datetime | None, down_nodes: Collection[str]) -> Fault | None:

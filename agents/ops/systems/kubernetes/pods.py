@@ -133,6 +133,12 @@ class Pod:
         return self.maker.kind == "ReplicaSet" and self.phase in ("Failed", "Succeeded")
 
     @property
+    def ended(self) -> datetime:
+        """Of a pod that has ended. One whose containers never ran is dated by its creation."""
+        exits = (each.last_exit.ended for each in self.containers if each.last_exit)
+        return max(filter(None, exits), default=self.created)
+
+    @property
     def serves(self) -> bool:
         """Whether it is meant to stay up and ready, as a Job's pod is not."""
         if self.maker.kind in ("ReplicaSet", "StatefulSet", "DaemonSet"):
