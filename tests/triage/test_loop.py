@@ -231,6 +231,15 @@ async def test_a_fix_that_cannot_be_checked_is_not_called_resolved(team, shop, s
     assert "Resolved" not in thread.text
 
 
+@in_full
+async def test_a_named_system_that_cannot_be_read_is_not_called_faultless(team, shop):
+    team.settings["systems"]["logs"] = {"kind": "elasticsearch", "url": f"http://127.0.0.1:{free_port()}"}
+    await team.start()
+    answer = await (await triage(team, "logs")).shows("Not checked, so not known")
+    assert "Also failing" in answer.readable
+    assert "no fault" not in answer.readable
+
+
 async def test_the_journal_does_not_call_a_service_faultless_that_could_not_be_read(team, shop, simulation):
     team.settings["systems"]["prod"]["timeout"] = "2s"
     await team.start()

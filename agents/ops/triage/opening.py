@@ -52,6 +52,8 @@ def _unseen(incident: Incident) -> str:
     own = (f for f in incident.findings if stake.concerns(f.system, f.about))
     sound = [f.summary for f in own if f.level == "ok" and not f.muted]
     names = [*map(str, topic.services)] or topic.alerts or topic.namespaces or topic.systems
+    if not (topic.services or topic.alerts or topic.namespaces) and {*topic.systems} <= {*incident.unread}:
+        return ""
     states = f" ({'; '.join(sound[:LISTED])})" if sound else ""
     return f"I see no fault in {listed(names, LISTED)}{states}, so I cannot see what was reported."
 
