@@ -63,6 +63,11 @@ FIRES, ENDS = (0, notification(alert())), (60, notification(alert(ends=60)))
         pytest.param([FIRES, ENDS, (600, FIRES[1])], [1], id="comes back with its old start"),
         pytest.param([ENDS, (61, FIRES[1])], [], id="its end is heard first"),
         pytest.param([FIRES, (600, notification(alert("b", 500)))], [1], id="one is silenced"),
+        pytest.param(
+            [FIRES, (70, notification(alert(ends=60), alert("b", 10))), (370, ENDS[1])],
+            [1],
+            id="the last is silenced, and an old end is sent again",
+        ),
         pytest.param([(0, notification(alert(), truncated=9))], [10], id="truncated"),
         pytest.param(
             [(0, notification(alert("b"), alert(), truncated=9)), (60, ENDS[1] | {"truncatedAlerts": 10})],

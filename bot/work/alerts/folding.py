@@ -43,7 +43,11 @@ def fold(earlier: Episode | None, news: Notification, reopen_within: timedelta) 
 def _is_past(episode: Episode, news: Notification) -> bool:
     known = {alert.id: alert for alert in episode.alerts}
     if not news.firing:
-        return episode.cleared_at is not None and all(_is_known(known.get(a.id), a) for a in news.alerts)
+        if episode.cleared_at:
+            return all(_is_known(known.get(a.id), a) for a in news.alerts)
+        # Prometheus repeats an end for 15 minutes. Once the rest are silenced, that is all the group holds.
+        ended = {alert.id: alert for alert in episode.alerts if alert.ends_at}
+        return not news.unlisted and all(_is_known(ended.get(a.id), a) for a in news.alerts)
     return episode.cleared_at is not None and all(
         alert.ends_at or _is_straggler(known.get(alert.id), alert, news) for alert in news.alerts
     )
