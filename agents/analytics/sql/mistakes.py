@@ -44,10 +44,12 @@ def check_meaning(query: Reading) -> None:
             continue
         if isinstance(node, exp.Column) and _is_a_name(node):
             query.names.resolve(node)
-        elif isinstance(node, exp.Select):
-            _check_grouping(node, query)
         elif isinstance(node, exp.Window) or _aggregates(node):
             _check_placement(node, query)
+    # Last, since a misspelt column, or an alias out of its place, would look like one that is not grouped.
+    for node in query.nodes:
+        if isinstance(node, exp.Select) and not piped:
+            _check_grouping(node, query)
 
 
 def _check_types(node: exp.Expr, query: Reading) -> None:
