@@ -84,6 +84,8 @@ async def test_both_tools_keep_to_the_channels_datasets(library, tool):
         ("SELECT role, COUNT(*) AS n, n / 10 FROM family.users GROUP BY 1", "`n` is an alias"),
         ("SELECT user_id FROM family.users, family.subscriptions", "`user_id` is in more than one table"),
         ("SELECT SUM(role) FROM family.users", "SUM takes a number"),
+        ("SELECT role, ROW_NUMBER() FROM family.users", "ROW_NUMBER needs a window"),
+        ("SELECT birth_year - LAG(birth_year) FROM family.users", "LAG needs a window"),
     ],
 )
 async def test_an_error_is_one_useful_line(library, tool, sql, message):

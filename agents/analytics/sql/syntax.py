@@ -33,6 +33,10 @@ _ARGUMENTS = {
     **dict.fromkeys(("DIV", "IFNULL", "MOD", "NULLIF", "REGEXP_CONTAINS", "SAFE_DIVIDE", "STRPOS"), 2),
     **dict.fromkeys(("REGEXP_REPLACE", "REPLACE"), 3),
 }
+_NEED_A_WINDOW = frozenset(
+    """CUME_DIST DENSE_RANK FIRST_VALUE LAG LAST_VALUE LEAD NTH_VALUE NTILE PERCENT_RANK RANK
+    ROW_NUMBER""".split()  # noqa: SIM905
+)
 _CLAUSES = ("SELECT", "JOIN", "WHERE", "GROUP BY", "HAVING", "QUALIFY", "ORDER BY", "LIMIT")
 _CONDITIONS = ("ON", "WHERE", "HAVING", "QUALIFY")
 
@@ -197,6 +201,8 @@ def check_arguments(call: exp.Anonymous) -> None:
     name, given = called(call), call.expressions
     if any(isinstance(argument, exp.Alias) for argument in given):
         raise BadSyntax(f"Syntax error: an argument of {name} cannot have an alias.")
+    if name in _NEED_A_WINDOW and not call.find_ancestor(exp.Window):
+        raise Mistake(f"{name} needs a window; add OVER (ORDER BY …) after its brackets")
     count = (
         len(given[0].expressions) if len(given) == 1 and isinstance(given[0], exp.Distinct) else len(given)
     )
