@@ -18,7 +18,7 @@ _LOG_OPTION = (
 _FLAGS_FIRST = rf"(?i)^({_LOGS})((?: (?:--since|--tail|-n)[ =]\S+)+)( \S+)"
 _STREAMING = rf"(?i)^((?:{_LOGS}|(?:docker )?stats).*?) (?:-f|--follow|--no-stream)(?= |$)"
 _FORMS = {
-    "containers": r"(?:docker )?containers|docker ps(?: -a| --all)?",
+    "containers": r"(?:docker )?containers|docker(?:[ -]compose)? ps(?: -a| --all)?",
     "container_stats": rf"(?:docker |container )?stats(?: (?:of |for )?{_TARGET})?",
     "container_health": (
         rf"(?:(?:docker|container) health (?:of )?|health (?:of )?(?=container )|describe ){_TARGET}"
