@@ -128,6 +128,8 @@ def test_a_repair_does_not_get_round_the_guard(library, sql):
         ("SELECT * FROM (SELECT role FROM family.users LIMIT 5 ORDER BY 1)", "ORDER BY must come before"),
         ("SELECT 1 FROM family.users WHERE TRUE JOIN family.campaigns ON TRUE", "JOIN must come before"),
         ("SELECT role FROM family.users LIMIT 1,000", r"without commas\.$"),
+        ("WITH a AS (SELECT 1 AS x), SELECT x FROM a", "remove the comma before SELECT"),
+        ("WITH a AS (SELECT 1 AS x) b AS (SELECT 2 AS y) SELECT y FROM b", "missing before `b AS`"),
         ("SELECT role FROM family.users LIMIT 2,500", "without commas.*LIMIT 500 OFFSET 2"),
         ("SELECT 1 FROM family.users WHERE birth_year BETWEEN 1,990 AND 2,000", "without commas"),
         ("SELECT role FROM family.users GROUP BY 1 HAVING COUNT(*) > 1,000,000", "without commas"),

@@ -25,7 +25,7 @@ from agents.analytics.sql.parser import (
 from agents.analytics.sql.reading import Reading
 from agents.analytics.sql.repairs.edits import Repair, apply
 from agents.analytics.sql.scope import find_table, names_a_cte, names_an_array
-from agents.analytics.sql.syntax import check_characters, check_commas, check_same_code
+from agents.analytics.sql.syntax import check_characters, check_commas, check_same_code, check_with_commas
 from agents.analytics.sql.typos import respellings
 from agents.analytics.sql.words import Word
 from agents.errors import Mistake, Refused
@@ -116,6 +116,7 @@ def _read(sql: str, words: list[Word], catalog: Catalog | None) -> tuple[Reading
     check_same_code(sql, words, tokens)
     check_qualified_calls(tokens)
     check_commas(words)
+    check_with_commas(words)
     tree = parse(sql, tokens)
     nodes = list(tree.walk())
     if any(isinstance(node, _WRITES) for node in nodes):

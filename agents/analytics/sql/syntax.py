@@ -177,6 +177,16 @@ def check_commas(words: list[Word]) -> None:
             )
 
 
+def check_with_commas(words: list[Word]) -> None:
+    """Before the parse, which would blame the SELECT that follows."""
+    for index in (index for index, word in enumerate(words) if word.text == ")"):
+        first, second, third = (at(words, index + step) for step in (1, 2, 3))
+        if (first.text, second.key) == (",", "SELECT"):
+            raise BadSyntax("Syntax error: remove the comma before SELECT, or put that subquery in brackets.")
+        if first.kind == "name" and (second.key, third.text) == ("AS", "("):
+            raise BadSyntax(f"Syntax error: a comma is missing before `{first.text[:40]} AS`.")
+
+
 def _is_value(word: Word) -> bool:
     return word.kind == "string" or word.text.isdigit()
 
