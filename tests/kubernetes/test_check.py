@@ -638,7 +638,7 @@ async def test_history_dates_a_rollback_by_itself_or_not_at_all(story):
     await story.deploy("web:1", minutes_ago=20)
     assert column(await history(story.k8s, "web"), "age") == ["20 min", "30 min"]
     await story.deploy("web:3", minutes_ago=10)
-    assert column(await history(story.k8s, "web"), "age") == ["10 min", None, "30 min"]
+    assert column(await history(story.k8s, "web"), "age") == ["10 min", "", "30 min"]
 
 
 @pytest.mark.parametrize(("image", "is_told"), [("web:stuck", True), ("web:unready", True), ("web:2", False)])

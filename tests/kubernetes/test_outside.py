@@ -412,6 +412,11 @@ async def test_a_nodes_memory_is_in_gibibytes_whatever_its_reserves_leave(server
     assert column(await nodes(server.connect()), "memory") == ["15.4Gi"]
 
 
+async def test_what_a_node_has_not_reported_is_left_blank(server):
+    server.reply = listing({"nodes": [made("a", status={})]}, None)
+    assert None not in (await nodes(server.connect())).shown.rows[0]
+
+
 @pytest.mark.parametrize("said", ["is terminated", "is not available"])
 async def test_an_evicted_pod_says_why_it_has_no_log(server, said):
     evicted = {"phase": "Failed", "reason": "Evicted", "message": "The node was low on resource: memory. "}

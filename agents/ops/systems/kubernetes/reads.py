@@ -78,9 +78,9 @@ async def deployments(cluster: Cluster, namespace: str = "") -> Evidence:
     )
 
 
-def _in_gibibytes(quantity: str | None) -> str | None:
+def _in_gibibytes(quantity: str) -> str:
     """It comes in the largest unit that keeps it whole: `16131052Ki`, `15753Mi` or plain bytes."""
-    if parts := re.fullmatch(rf"([0-9]+)({'|'.join(_BYTES_IN)})", quantity or ""):
+    if parts := re.fullmatch(rf"([0-9]+)({'|'.join(_BYTES_IN)})", quantity):
         return f"{int(parts[1]) * _BYTES_IN[parts[2]] / 2**30:.1f}Gi"
     return quantity
 
@@ -98,8 +98,8 @@ async def nodes(cluster: Cluster) -> Evidence:
         (
             each.name,
             each.state,
-            each.allocatable.get("cpu"),
-            _in_gibibytes(each.allocatable.get("memory")),
+            each.allocatable.get("cpu", ""),
+            _in_gibibytes(each.allocatable.get("memory", "")),
             each.version,
             age(each.created),
         )
@@ -264,11 +264,11 @@ def _event_row(event: Event) -> Row:
     return f"{age(event.last_seen)} ago", event.type, event.reason, about, event.times, event.message
 
 
-def _age(replica_set: ReplicaSet, live: Deployment) -> str | None:
+def _age(replica_set: ReplicaSet, live: Deployment) -> str:
     """A rollback reuses an old ReplicaSet, and only the Deployment's latest rollout is dated."""
     if not replica_set.former_revisions:
         return age(replica_set.created)
-    return age(live.progressed_at) if replica_set.revision == live.revision and live.progressed_at else None
+    return age(live.progressed_at) if replica_set.revision == live.revision and live.progressed_at else ""
 
 
 def _note(replica_set: ReplicaSet, older: ReplicaSet | None) -> str:
