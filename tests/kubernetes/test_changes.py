@@ -165,6 +165,14 @@ async def test_the_preview_warns_of_zero_and_of_an_autoscaler(cluster, k8s):
     assert (await restart(k8s, "web")).warnings == ()
 
 
+async def test_a_scale_up_from_zero_is_said_to_start_the_autoscaler_again(cluster, k8s):
+    await cluster.deploy("web", "web:1", replicas=0)
+    await cluster.autoscale("web")
+    [warning] = (await scale(k8s, "web", 2)).warnings
+    assert "this starts it again" in warning
+    assert "undo" not in warning
+
+
 @pytest.mark.parametrize("kind", ["Deployment", "deployment"])
 async def test_the_preview_warns_that_keda_undoes_even_a_stop(cluster, k8s, kind):
     await cluster.deploy("web", "web:1")

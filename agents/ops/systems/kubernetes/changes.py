@@ -187,7 +187,7 @@ async def _plan(
         autoscaler = None
         warnings.append(f"Whether an autoscaler owns the replicas was not checked. {error}")
     if autoscaler and isinstance(change, Scale):
-        warnings.append(_autoscaler_warning(autoscaler, change))
+        warnings.append(_autoscaler_warning(autoscaler, live, change))
     precondition = Precondition.of(live, autoscaled=autoscaler is not None)
     after = await _dry_run(cluster, live, precondition, change)
     warnings += await _conflict_warnings(cluster, after)
@@ -256,7 +256,7 @@ async def _autoscaler(cluster: Cluster, live: Deployment) -> Resource | None:
     return None
 
 
-def _autoscaler_warning(autoscaler: Resource, change: Scale) -> str:
+def _autoscaler_warning(autoscaler: Resource, live: Deployment, change: Scale) -> str:
     # KEDA rewrites its autoscaler's limits, and itself scales up from 0.
     if autoscaler.owner.get("kind") == "ScaledObject":
         return (
@@ -268,6 +268,8 @@ def _autoscaler_warning(autoscaler: Resource, change: Scale) -> str:
     owns = f"The autoscaler {name} owns the replicas ({least} to {spec['maxReplicas']})"
     if change.replicas == 0 < least:
         return f"{owns}. It stops working at 0, until someone scales up again."
+    if live.replicas == 0 < least:
+        return f"{owns}. It does not work at 0, so this starts it again, and it may then pick another size."
     return f"{owns} and will undo this. Change its limits to make a size last."
 
 
