@@ -94,9 +94,11 @@ async def test_a_complaint_about_what_looks_healthy_is_not_answered_with_another
     await team.start()
     thread = await triage(team, "customers cannot pay, gateway returns 502")
 
-    await thread.shows(f"I see no fault in gateway ({shop.namespace}/gateway: 2 of 2 ready)")
+    await thread.shows(
+        f"Nothing counts as failing in gateway right now ({shop.namespace}/gateway: 2 of 2 ready)"
+    )
     await thread.reply("triage again")
-    await thread.shows("I see no fault in gateway", 2)
+    await thread.shows("Nothing counts as failing in gateway", 2)
 
     assert "Attempt" not in thread.text
     await (vague := await triage(team, "결제가 안 돼요")).card()

@@ -115,7 +115,7 @@ async def test_words_that_name_no_service_are_not_passed_off_as_understood(team,
     await (vague := await triage(team, "prod에서 결제가 안 돼요")).card()
     assert "names no service that I know, so I took the gravest fault" in vague.text
 
-    await (thread := await triage(team, "web이 안 돼요")).shows("I see no fault in web")
+    await (thread := await triage(team, "web이 안 돼요")).shows("Nothing counts as failing in web")
     assert "names no service" not in thread.text
     await thread.reply("triage: 결제가 안 돼요")
     await thread.shows("names no service that I know, so I kept to what this thread is about")

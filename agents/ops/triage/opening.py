@@ -49,12 +49,15 @@ def all_clear(incident: Incident, request: Request) -> str:
 
 def _unseen(incident: Incident) -> str:
     topic, stake = incident.topic or Topic(), incident.stake
-    own = (f for f in incident.findings if stake.concerns(f.system, f.about))
+    own = [f for f in incident.findings if stake.concerns(f.system, f.about)]
     sound = [f.summary for f in own if f.level == "ok" and not f.muted]
     names = [*map(str, topic.services)] or topic.alerts or topic.namespaces or topic.systems
     if not (topic.services or topic.alerts or topic.namespaces) and {*topic.systems} <= {*incident.unread}:
         return ""
     states = f" ({'; '.join(sound[:LISTED])})" if sound else ""
+    # A failed run, a crash that has passed or a silenced alert may be just what was reported.
+    if any(f.changed or f.muted for f in own):
+        return f"Nothing counts as failing in {listed(names, LISTED)} right now{states}."
     return f"I see no fault in {listed(names, LISTED)}{states}, so I cannot see what was reported."
 
 
