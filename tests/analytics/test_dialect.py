@@ -121,3 +121,23 @@ async def test_unpivot_gives_the_values_and_then_their_name(rows):
         ("* FROM t UNPIVOT ((v, w) FOR k IN ((a, b) AS 'x'))", [0, 1, 2, "x"]),
     ]:
         assert await rows(f"{source} SELECT {unpivot}") == [row]
+
+
+@pytest.mark.parametrize(
+    ("query", "wanted"),
+    [
+        ("DIV(x, 10) x, COUNT(*) FROM t GROUP BY x ORDER BY x", [[0, 2], [1, 1]]),
+        ("DIV(x, 10) x, COUNT(*) FROM t GROUP BY DIV(x, 10) ORDER BY x", [[0, 2], [1, 1]]),
+        ("DIV(x, 10) x, COUNT(*) FROM t GROUP BY ROLLUP (x) ORDER BY x", [[None, 3], [0, 2], [1, 1]]),
+        ("DIV(x, 10) x, COUNT(*) FROM t GROUP BY x HAVING x = 0", [[0, 2]]),
+        ("s.y, COUNT(*) FROM (SELECT STRUCT(1 AS y) s) GROUP BY y HAVING y = 1 ORDER BY y", [[1, 1]]),
+        ("7 x, COUNT(*) FROM t GROUP BY x", [[7, 3]]),
+        ("t.x, COUNT(*) FROM t JOIN t u ON t.x > u.x GROUP BY x ORDER BY x", [[2, 1], [13, 2]]),
+        ("x > 9 big, SUM(x) x FROM t GROUP BY big ORDER BY ABS(x) DESC", [[True, 13], [False, 3]]),
+        ("SUM(x) x FROM t HAVING SUM(x) > 1", [[16]]),
+        ("-x x FROM t ORDER BY x + 0 LIMIT 1", [[-13]]),
+        ("DIV(x, 10) x FROM t QUALIFY COUNT(*) OVER (PARTITION BY x) = 2", [[0], [0]]),
+    ],
+)
+async def test_an_alias_comes_before_a_column_of_its_name(rows, query, wanted):
+    assert await rows(f"WITH t AS (SELECT x FROM UNNEST([1, 2, 13]) x) SELECT {query}") == wanted

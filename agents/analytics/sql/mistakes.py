@@ -44,7 +44,7 @@ def check_meaning(query: Reading) -> None:
             continue
         if isinstance(node, exp.Column) and _is_a_name(node):
             query.names.resolve(node)
-        elif isinstance(node, exp.Window) or _aggregates(node):
+        elif isinstance(node, exp.Window) or aggregates(node):
             _check_placement(node, query)
     # Last, since a misspelt column, or an alias out of its place, would look like one that is not grouped.
     for node in query.nodes:
@@ -100,7 +100,7 @@ def _is_a_name(column: exp.Column) -> bool:
     return position is None or column.index != position
 
 
-def _aggregates(node: exp.Expr) -> bool:
+def aggregates(node: exp.Expr) -> bool:
     if called(node) not in AGGREGATES or prefix(node) not in ("", "SAFE"):
         return False
     while isinstance(node.parent, exp.IgnoreNulls | exp.RespectNulls | exp.Dot) and (
@@ -122,7 +122,7 @@ def _check_placement(node: exp.Expr, query: Reading) -> None:
             )
     elif place.clause in _NO_AGGREGATES:
         raise Mistake(f"{called(node)} is an aggregate, so it cannot be in {_NO_AGGREGATES[place.clause]}")
-    elif inner := next((n for a in node.expressions for n in _outside(a) if _aggregates(n)), None):
+    elif inner := next((n for a in node.expressions for n in _outside(a) if aggregates(n)), None):
         raise Mistake(
             f"{called(inner)} cannot be inside {called(node)}; group in a subquery, then aggregate that"
         )
@@ -130,14 +130,14 @@ def _check_placement(node: exp.Expr, query: Reading) -> None:
 
 def _outside(node: exp.Expr) -> Iterator[exp.Expr]:
     """The nodes of an expression, less what is inside its aggregates and subqueries."""
-    return node.walk(prune=lambda part: isinstance(part, exp.Query) or _aggregates(part))
+    return node.walk(prune=lambda part: isinstance(part, exp.Query) or aggregates(part))
 
 
 def _check_grouping(select: exp.Select, query: Reading) -> None:
     """Reports only a column that the GROUP BY does not mention at all."""
     group, items = select.args.get("group"), select.expressions
     parts = [(item, list(_outside(item))) for item in items]
-    if (group and group.args.get("all")) or not (group or any(_aggregates(n) for _, ns in parts for n in ns)):
+    if (group and group.args.get("all")) or not (group or any(aggregates(n) for _, ns in parts for n in ns)):
         return
     if any(place.sources != 0 for place in query.names.outwards(select)):
         return  # a correlated subquery may name the outer query's columns freely

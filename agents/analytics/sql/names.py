@@ -127,6 +127,21 @@ class Names:
         aliased = own is not None and bool(self.aliases(own.query).get(key, column).alias)
         raise no_column(column, known, self.catalog.tables, aliased=aliased)
 
+    def hiding(self, column: exp.Column) -> exp.Expr | None:
+        """The SELECT's item that a bare name stands for, if the name ends a path or may be a source's too."""
+        place, key = self.place(column), column.name.lower()
+        if column.table or not place or place.clause not in _SEES_ALIASES:
+            return None
+        if not isinstance(place.query, exp.Select) or not (item := self.aliases(place.query).get(key)):
+            return None
+        if item.unalias() == column:
+            return None
+        sources = [(alias, self._source(source).columns) for alias, source in self._named(place.query)]
+        if not item.alias or any(alias == key or key in (columns or ()) for alias, columns in sources):
+            return item
+        unsure = any(columns is None for _, columns in sources)
+        return item if unsure and any(c.name.lower() == key for c in item.find_all(exp.Column)) else None
+
     def outwards(self, node: exp.Expr) -> Iterator[Place]:
         while place := self.place(node):
             yield place

@@ -10,12 +10,16 @@ from sqlglot.parsers.bigquery import BigQueryParser
 
 from agents.analytics.sql.functions import prefix
 from agents.analytics.sql.grammar import called
+from agents.analytics.sql.mistakes import aggregates
 from agents.analytics.sql.names import Names
+from agents.analytics.sql.parser import TOO_COMPLEX
 from agents.analytics.sql.types import MOMENTS, spelled
-from agents.errors import Mistake
+from agents.errors import Mistake, Refused
 
 NUMERIC = "DECIMAL(38, 9)"
 _HOST = r"^\s*(?:[a-zA-Z][a-zA-Z0-9+.-]*://|//)?(?:[^/?#@]*@)?(\[[^\]]*\]|[^/?#:\s]*)"
+_KEY_LISTS = (exp.Cube, exp.GroupingSets, exp.Paren, exp.Rollup, exp.Tuple)
+_MAX_COPIED = 20_000
 _MODIFIERS = (exp.Distinct, exp.Limit, exp.Order)
 _NO_INTERVALS = "this warehouse has no INTERVAL as a value; count with DATE_DIFF or TIMESTAMP_DIFF"
 
@@ -40,6 +44,37 @@ def prepare(tree: exp.Query, names: Names) -> None:
     ):
         raise Mistake(_NO_INTERVALS)
     _qualify_fields(nodes, names)
+    _prefer_aliases(nodes, names)
+
+
+def _prefer_aliases(nodes: list[exp.Expr], names: Names) -> None:
+    """From GROUP BY onwards, BigQuery takes an alias before a column of its name, and DuckDB the column."""
+    copied = 0
+    for node in reversed(nodes):
+        if not isinstance(node, exp.Column) or not (item := names.hiding(node)):
+            continue
+        place, holder = names.place(node), node.parent
+        while isinstance(holder, _KEY_LISTS):
+            holder = holder.parent
+        if not place or (place.clause == "group" and not isinstance(holder, exp.Group)):
+            continue  # a key that is an expression names the sources' columns
+        if item.alias and isinstance(holder, exp.Ordered) and holder.parent is place.query.args.get("order"):
+            continue  # here the two agree
+        if place.clause == "having" and item.alias and not _is_aggregated(node):
+            continue  # and here, so a copy would have the alias applied twice
+        parts = list(item.walk())
+        if (copied := copied + len(parts)) > _MAX_COPIED:
+            raise Refused(TOO_COMPLEX)
+        before = place.query.expressions[: item.index]
+        if place.clause == "group" and item.parent is place.query and not any(i.is_star for i in before):
+            node.replace(exp.Literal.number(len(before) + 1))
+        elif not (any(map(aggregates, parts)) and _is_aggregated(node)):
+            node.replace(exp.paren(item.unalias()))
+
+
+def _is_aggregated(node: exp.Expr) -> bool:
+    outer = node.parent
+    return bool(outer and not isinstance(outer, exp.Query) and (aggregates(outer) or _is_aggregated(outer)))
 
 
 def _qualify_fields(nodes: list[exp.Expr], names: Names) -> None:
