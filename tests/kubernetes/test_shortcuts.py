@@ -1,9 +1,11 @@
 import inspect
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from agents.ops.advice import advice_for
 from agents.ops.systems.kubernetes import KUBERNETES
 from agents.plans import Call
 
@@ -168,3 +170,14 @@ def test_an_impossible_size_reaches_the_tool_which_explains_it():
 )
 def test_a_log_takes_its_options_in_any_order(options, arguments):
     assert shortcut(f"logs web {options}") == Call(tool="logs", arguments={"target": "web", **arguments})
+
+
+@pytest.mark.parametrize(
+    ("text", "hint"),
+    [
+        *((f"kubectl describe {kind} web", "") for kind in ("node", "svc", "hpa", "pvc")),
+        ("kubectl get pods -l app=web", 'As a command, that is written "pods" or "pods NAME".'),
+    ],
+)
+def test_a_hint_does_not_pass_off_one_kind_as_another(text, hint):
+    assert advice_for([SimpleNamespace(name="prod", system=KUBERNETES)], text).problem == hint

@@ -61,6 +61,6 @@ KUBERNETES = System(
     shortcut=shortcut,
     examples=("deployments", "workloads", "pods", "events"),
     # Listing nodes takes a ClusterRole, which is optional, so it gets no button.
-    read_forms=("nodes", "describe deployment NAME", "events NAME", "logs NAME", "history NAME"),
+    read_forms=("nodes", "pods NAME", "events NAME", "logs NAME", "history NAME"),
     change_forms=("restart NS/NAME", "scale NS/NAME N", "rollback NS/NAME"),
 )
