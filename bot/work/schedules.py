@@ -141,7 +141,12 @@ class Scheduler:
     async def of(self, sent: Sent) -> list[Schedule]:
         questions = {each.name: each for each in (await self.shelf.refresh()).questions}
         theirs = [each for each in await self.schedules.all() if await self._concerns(sent, each)]
-        return [_retitled(each, questions.get(each.question)) for each in theirs]
+        return [
+            _retitled(each, questions[each.question])
+            if each.question in questions
+            else each.model_copy(update={"title": f"{each.title} (no longer saved, so it stops when due)"})
+            for each in theirs
+        ]
 
     async def stop(self, sent: Sent, schedule_id: str) -> Message:
         schedule = await self.schedules.get(schedule_id)

@@ -56,6 +56,23 @@ def days_pass(monkeypatch):
     return move
 
 
+@in_full
+async def test_the_schedule_of_a_deleted_question_says_so_and_stops_when_due(team, model, days_pass):
+    model.will(calls("execute", sql="SELECT 1 AS answer"), "One.")
+    await team.start(model.openai)
+    thread = await team.command("/sql the answer")
+    await team.slack.click(ADMIN, await thread.shows("One."), "Save question")
+    await thread.whispers(ADMIN, "Saved.")
+    await team.private("/handrail schedule the answer every day at 9")
+    listing = await team.private("/handrail questions", ADMIN)
+    await team.answered_privately(ADMIN, DATA, team.slack.click(ADMIN, listing, "Delete"))
+
+    assert "no longer saved" in (await team.private("/handrail schedules")).readable
+    days_pass(1)
+    await team.slack.wait_for(lambda: "question is gone" in team.slack.messages(DATA)[-1].readable)
+    assert "Nothing is scheduled" in (await team.private("/handrail schedules")).readable
+
+
 def firings(team, channel):
     return [m for m in team.slack.messages(channel) if "The answer is in the thread" in m.readable]
 
