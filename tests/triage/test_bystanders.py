@@ -84,7 +84,7 @@ async def test_an_alert_gets_no_card_for_what_it_is_not_about(team, shop, live, 
     note = await thread.shows("Handing over")
 
     assert "Attempt" not in thread.text
-    await team.slack.click(VIEWER, note, f"Triage {shop.namespace}/checkout")
+    await team.slack.click(VIEWER, note, f"Triage {shop.namespace}/checkout on prod")
     assert f"{shop.namespace}/checkout" in (await thread.card()).readable
 
 

@@ -100,7 +100,7 @@ async def test_a_button_in_place_of_a_card_is_explained(team, shop, prometheus, 
         await team.start()
         thread = await triage(team, asked)
 
-    target = f"{shop.namespace}/checkout"
+    target = f"{shop.namespace}/checkout on prod"
     note = await thread.shows(f"I have a fix for {target}, but have not proposed it: {why}.")
 
     assert "Attempt" not in thread.text

@@ -99,6 +99,21 @@ async def test_an_alerts_triage_is_resolved_only_if_the_alert_was_seen_to_end(
     assert ("Resolved" in thread.text) is in_reach
 
 
+async def test_namesakes_on_two_clusters_are_told_apart(team, shop):
+    await shop.deploy("mail", "mail:1")
+    team.settings["systems"] |= {"dev": team.settings["systems"]["prod"]}
+    await team.start()
+
+    answer = await (await triage(team, "mail")).shows("I have a fix")
+
+    for system in ("prod", "dev"):
+        checkout = f"{shop.namespace}/checkout on {system}"
+        assert f"/mail: 2 of 2 ready on {system}" in answer.readable
+        assert f" ago on {system}" in answer.readable
+        assert f"I have a fix for {checkout}," in answer.readable
+        assert f"Triage {checkout}" in answer.buttons
+
+
 @in_full
 async def test_the_system_that_is_named_is_the_one_that_is_mended(team, shop):
     staging = await shop.neighbour()

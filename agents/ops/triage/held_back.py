@@ -9,14 +9,19 @@ from agents.updates import Choice
 def other_faults(incident: Incident) -> tuple[Choice, ...]:
     """A person may know of a link that no check shows, so each fault with a fix is one click away."""
     return tuple(
-        Choice(label=f"Triage {each.subject}", orchestrator="triage", text=f"{each.subject} on {each.system}")
+        Choice(
+            label=f"Triage {each.subject}{incident.where(each)}",
+            orchestrator="triage",
+            text=f"{each.subject} on {each.system}",
+        )
         for each in _fixable(incident)
     )
 
 
 def held_back(incident: Incident) -> str:
     said = [
-        f"I have a fix for {each.subject}, but have not proposed it: {_why_apart(incident, each)}."
+        f"I have a fix for {each.subject}{incident.where(each)}, but have not proposed it: "
+        f"{_why_apart(incident, each)}."
         for each in _fixable(incident)
     ]
     if said:
@@ -33,7 +38,7 @@ def _why_apart(incident: Incident, fault: Finding) -> str:
     known = [*(incident.topic.services if incident.topic else ()), *(each.about for each in incident.first)]
     services = sorted(each for each in incident.stake.services if any(map(each.may_be, known)))
     if fault.system in incident.aside:
-        return f"it is on {fault.system}, which was not asked about"
+        return f"{fault.system} was not asked about"
     if not incident.is_named:
         places = incident.topic and (incident.topic.namespaces or incident.topic.systems)
         if places and not incident.stake.faults:

@@ -154,6 +154,10 @@ class Incident(Data, frozen=True):
         """Its services that were set to run nothing when it began."""
         return self.own_among([each for each in self.first if each.problem == "idle"])
 
+    def where(self, finding: Finding) -> str:
+        """` on prod`, unless there is only one system. Two clusters often run the same names."""
+        return f" on {finding.system}" if any(each.system != finding.system for each in self.first) else ""
+
     def own_among(self, sound: Sequence[Finding]) -> list[Finding]:
         """Its services, and what is stopped in a Compose project that it is about."""
         stake = self.stake

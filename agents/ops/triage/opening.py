@@ -50,7 +50,7 @@ def all_clear(incident: Incident, request: Request) -> str:
 def _unseen(incident: Incident) -> str:
     topic, stake = incident.topic or Topic(), incident.stake
     own = [f for f in incident.findings if stake.concerns(f.system, f.about)]
-    sound = [f.summary for f in own if f.level == "ok" and not f.muted]
+    sound = [f.summary + incident.where(f) for f in own if f.level == "ok" and not f.muted]
     names = [*map(str, topic.services)] or topic.alerts or topic.namespaces or topic.systems
     if not (topic.services or topic.alerts or topic.namespaces) and {*topic.systems} <= {*incident.unread}:
         return ""
@@ -147,14 +147,14 @@ def _changed(incident: Incident) -> str:
     stake, stopped = incident.stake, incident.stopped
     # A resize has no date, so a stopped service's last release would pass for its last change.
     changed = [each for each in incident.findings if each.changed and each not in stopped]
-    if own := [
-        each.changed for each in changed if stake.holds(each) or stake.concerns(each.system, each.about)
-    ]:
-        return f"Changed lately: {sentence('; '.join(own[:LISTED]))}"
+    if own := [each for each in changed if stake.holds(each) or stake.concerns(each.system, each.about)]:
+        return f"Changed lately: {sentence('; '.join(f.changed + incident.where(f) for f in own[:LISTED]))}"
     if stopped or not changed:
         return ""
     lead = "Changed lately, elsewhere" if stake.services or stake.faults else "Changed lately"
-    return f"{lead}: {changed[0].changed}{', among others' if changed[1:] else ''}."
+    return (
+        f"{lead}: {changed[0].changed}{incident.where(changed[0])}{', among others' if changed[1:] else ''}."
+    )
 
 
 def _not_checked(incident: Incident) -> str:
