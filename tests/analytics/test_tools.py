@@ -84,6 +84,20 @@ async def test_both_tools_keep_to_the_channels_datasets(library, tool):
         ("SELECT role, COUNT(*) AS n, n / 10 FROM family.users GROUP BY 1", "`n` is an alias"),
         ("SELECT user_id FROM family.users, family.subscriptions", "`user_id` is in more than one table"),
         ("SELECT SUM(role) FROM family.users", "SUM takes a number"),
+        (
+            "SELECT PARSE_DATE('%Y%m%d', event_date) FROM family.app_events",
+            "PARSE_DATE reads text, and `event_date` is DATE; use it as it is",
+        ),
+        (
+            "SELECT PARSE_DATE('%F', signup_at) FROM family.users",
+            "PARSE_DATE reads text, and `signup_at` is TIMESTAMP; convert it with DATE",
+        ),
+        (
+            "SELECT PARSE_DATE('%Y', birth_year) FROM family.users",
+            "PARSE_DATE reads text, and `birth_year` is INT64; convert it with CAST",
+        ),
+        ("SELECT FORMAT_DATE(signup_date, '%Y-%m') FROM family.users", "FORMAT_DATE takes its format first"),
+        ("SELECT PARSE_DATE(app_version, '%Y%m%d') FROM family.users", "PARSE_DATE takes its format first"),
         ("SELECT role, ROW_NUMBER() FROM family.users", "ROW_NUMBER needs a window"),
         ("SELECT birth_year - LAG(birth_year) FROM family.users", "LAG needs a window"),
     ],

@@ -59,3 +59,15 @@ def test_an_empty_result_is_doubted_when_its_filter_explains_it(sql, warning, ro
 )
 def test_an_honestly_empty_result_is_not_doubted(source):
     assert doubts(check(f"SELECT 1 FROM {source}", CATALOG), []) is None
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [
+        "WHERE PARSE_DATE('%Y%m%d', note) > '2026-01-01' GROUP BY note ORDER BY note",
+        "GROUP BY PARSE_DATE('%Y%m%d', note)",
+    ],
+)
+def test_a_parsed_date_may_keep_the_name_of_its_text(rest):
+    sql = f"SELECT PARSE_DATE('%Y%m%d', note) AS note, COUNT(*) FROM shop.orders {rest}"
+    assert verdict(sql, CATALOG).verdict == "ok"

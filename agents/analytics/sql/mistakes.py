@@ -40,6 +40,7 @@ def check_meaning(query: Reading) -> None:
         _check_types(node, query)
         if isinstance(node, exp.Anonymous):
             check_arguments(node)
+            _check_date_format(node, query)
         if piped:
             continue
         if isinstance(node, exp.Column) and _is_a_name(node):
@@ -74,6 +75,20 @@ def _check_types(node: exp.Expr, query: Reading) -> None:
                     f"{query.quote(first)} is {query.type(first)} and {query.quote(other)} is "
                     f"{query.type(other)}, but they have to be of one type; use CAST"
                 )
+
+
+def _check_date_format(call: exp.Anonymous, query: Reading) -> None:
+    name = called(call)
+    verb, _, kind = name.partition("_")
+    if verb not in ("FORMAT", "PARSE") or kind not in MOMENTS or len(call.expressions) < 2:
+        return
+    codes, value = call.expressions[:2]
+    if query.type(codes) in MOMENTS or (not is_text(codes) and is_text(value) and "%" in value.name):
+        raise Mistake(f"{name} takes its format first, as in {name}('%Y-%m-%d', value)")
+    if verb == "PARSE" and (given := query.type(value)) in (*MOMENTS, "INT64"):
+        moment = "use it as it is" if given == kind else f"convert it with {kind}(…)"
+        advice = moment if given in MOMENTS else "convert it with CAST(… AS STRING)"
+        raise Mistake(f"{name} reads text, and {query.quote(value)} is {given}; {advice}")
 
 
 def _check_literal(node: exp.Expr, kind: str) -> None:
