@@ -7,6 +7,14 @@ _RANDOM = "[bcdfghjklmnpqrstvwxz2456789]"  # Kubernetes leaves out the vowels, a
 _POD_ENDING = re.compile(rf"(?:-{_RANDOM}{{6,10}}|-\d{{8,}})?-{_RANDOM}{{5}}$|-\d+$")
 _ROLES = "svc|service|server|app|api|http|grpc|metrics|headless|deployment|worker|consumers?|group"
 _ROLE_ENDING = re.compile(rf"(?:-(?:{_ROLES}))+$")
+# Minutes since 1970, from 2021 to 2065. A date such as 20240101, or a build's number, falls outside.
+_SCHEDULED_MINUTES = range(27_000_000, 50_000_000)
+
+
+def cronjob_of(job: str) -> str:
+    """`settle` for `settle-29310000`. Empty for a Job that no schedule started."""
+    run = re.fullmatch(r"(.+)-([0-9]{8})", job)
+    return run[1] if run and int(run[2]) in _SCHEDULED_MINUTES else ""
 
 
 def workload_of(pod: str) -> str:

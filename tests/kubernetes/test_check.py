@@ -6,9 +6,13 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from agents.errors import Refused
+from agents.ops.findings import Service, Topic
 from agents.ops.systems.kubernetes.changes import restart, rollback
 from agents.ops.systems.kubernetes.check import LOOKED_INTO, check, why_absent
 from agents.ops.systems.kubernetes.reads import history, nodes, workloads
+from agents.ops.systems.prometheus.alert import namespace_of, service_of
+from agents.ops.triage.stake import Stake
+from agents.ops.triage.topic import topic_of
 from bot.demo.shop.kubernetes.scene import deployment, node
 from bot.demo.shop.kubernetes.store import timestamp
 from tests.clusters import eventually
@@ -520,6 +524,10 @@ async def test_a_pod_that_cannot_end_on_a_lost_node_is_why_none_takes_its_place(
             db, lost = await check(k8s)
         finally:
             await cluster.remove("nodes", "lost")
+    labels = {"node": "lost", "job": "kube-state-metrics", "namespace": "monitoring"}
+    alerted = Topic(services=(Service(service_of([labels]), namespace_of([labels])),))
+    for topic in (alerted, topic_of("lost", [db, lost])):
+        assert Stake.of([db, lost], topic, (), ()).faults == [db, lost]
     assert db.summary == "db (StatefulSet): 0 of 1 ready, node lost is not ready"
     assert "db-0 is stuck terminating" in db.evidence[0]
     assert (db.level, lost.subject) == ("critical", "Node lost")

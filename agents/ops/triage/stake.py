@@ -5,6 +5,7 @@ goes all else that is wrong with the same services, and with any that their logs
 So a fault elsewhere neither holds a real fix up, nor passes for the one that was asked about.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -36,7 +37,7 @@ class Stake:
         while True:
             named |= {each.about for each in seen if any(map(each.runner.may_be, named))}
             services = named | _aliases(named, seen) | _alerted_containers(named, seen)
-            faults = [each for each in failing if each in core or any(map(each.about.may_be, services))]
+            faults = [each for each in failing if each in core or _is_of(each, services)]
             if not (needed := {service for each in faults for service in _needs(each)} - named):
                 break
             named |= needed
@@ -121,6 +122,12 @@ def _alerted_containers(services: Collection[Service], seen: Sequence[Finding]) 
     """Those of their containers that an alert names in place of the service."""
     theirs = {each.subject for each in seen if each.runner.name and any(map(each.about.may_be, services))}
     return {each.about for each in seen if each.is_alert and each.service in theirs}
+
+
+def _is_of(finding: Finding, services: Collection[Service]) -> bool:
+    """A node's faults include the workloads that went down with it."""
+    lost = re.search(r"node (\S+) is not ready", finding.summary) if finding.problem == "node_down" else None
+    return any(map(finding.about.may_be, services)) or bool(lost and Service(lost[1]) in services)
 
 
 def _needs(finding: Finding) -> set[Service]:

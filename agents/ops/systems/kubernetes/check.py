@@ -192,6 +192,7 @@ def _node_findings(system: str, nodes: Sequence[Node]) -> list[Finding]:
             problem="node_down" if node.down else "node_pressure",
             summary=f"node {node.name}: {node.state}",
             evidence=tuple(shortened(message, 300) for message in node.messages),
+            service=node.name,
         )
         for node in sorted(nodes, key=Node.worst_first)
         if node.down or node.pressures

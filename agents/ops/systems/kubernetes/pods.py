@@ -5,12 +5,11 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
+from agents.ops.names import cronjob_of
 from agents.ops.systems.kubernetes.api import Json
 from agents.ops.systems.kubernetes.objects import Resource, moment
 
 _STARTING = ("ContainerCreating", "PodInitializing")
-# Minutes since 1970, from 2021 to 2065. A date such as 20240101, or a build's number, falls outside.
-_SCHEDULED_MINUTES = range(27_000_000, 50_000_000)
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,9 +80,8 @@ class Maker(NamedTuple):
     @property
     def parent(self) -> "Maker":
         """A CronJob names its Jobs by the minute, and a ReplicaSet is named by a hash. Else itself."""
-        run = re.fullmatch(r"(.+)-([0-9]+)", self.name) if self.kind == "Job" else None
-        if run and int(run[2]) in _SCHEDULED_MINUTES:
-            return Maker("CronJob", run[1])
+        if self.kind == "Job" and (cronjob := cronjob_of(self.name)):
+            return Maker("CronJob", cronjob)
         if self.kind == "ReplicaSet" and (revision := re.fullmatch(r"(.+)-[a-z0-9]{6,10}", self.name)):
             return Maker("workload", revision[1])
         return self

@@ -8,7 +8,7 @@ from datetime import datetime
 from typing import Literal
 
 from agents.ops.findings import Finding, Level, Service
-from agents.ops.names import workload_of
+from agents.ops.names import cronjob_of, workload_of
 from agents.ops.shown import MAX_ROWS, age, counted, shortened, table
 from agents.tools import Evidence
 
@@ -32,11 +32,13 @@ _SERVICE_LABELS = (
     "statefulset",
     "daemonset",
     "cronjob",
+    "job_name",
     "app",
     "pod",
     *_CADVISOR_LABELS,
     "job",
     "container",
+    "node",
 )
 # Where a series has a namespace of its own and so has its exporter, Prometheus renames the former.
 _NAMESPACE_LABELS = ("exported_namespace", "namespace", "kubernetes_namespace")
@@ -101,6 +103,8 @@ def service_of(labelled: Sequence[Mapping[str, str]]) -> str:
         is_a_container = "image" in labels or re.search("(?i)container|cadvisor", origin)
         container = labels.get("name", "") if is_a_container else ""
         labels = {**labels, "pod": workload_of(labels.get("pod", "")), "name": container}
+        if cronjob := cronjob_of(labels.get("job_name", "")):
+            labels = {**labels, "job_name": cronjob}
         names = (labels.get(key, "").rpartition("/")[2] for key in _SERVICE_LABELS)
         return next((name for name in names if name and not _EXPORTER.search(name)), "")
 
@@ -112,7 +116,8 @@ def namespace_of(labelled: Sequence[Mapping[str, str]]) -> str:
     """The namespace that all of them are in, if there is one."""
 
     def namespace(labels: Mapping[str, str]) -> str:
-        if "consumergroup" in labels:  # a group is in none, so the label is its exporter's
+        # A group or a node is in none, so the label is its exporter's.
+        if "consumergroup" in labels or (labels.get("node") and service_of([labels]) == labels["node"]):
             return ""
         return next(filter(None, map(labels.get, _NAMESPACE_LABELS)), "")
 
@@ -123,7 +128,8 @@ def namespace_of(labelled: Sequence[Mapping[str, str]]) -> str:
 def sources_of(labels: Mapping[str, str]) -> set[str]:
     """The targets that a series may come from. Pods change their address, so they go by their service."""
     job, instance = labels.get("job"), labels.get("instance")
-    scraped = {key: value for key, value in labels.items() if key not in ("container", *_CADVISOR_LABELS)}
+    measured = ("container", "node", *_CADVISOR_LABELS)
+    scraped = {key: value for key, value in labels.items() if key not in measured}
     service = Service(service_of([scraped]), namespace_of([labels]))
     is_a_pod = service.name and (service.namespace or "pod" in labels)
     names = (
