@@ -165,3 +165,10 @@ def test_a_damaged_query_gets_a_plain_error_or_needs_no_second_repair(library, c
     )
     with contextlib.suppress(Mistake, Refused):
         assert not check(check(" ".join(words), library.catalog).sql, library.catalog).repairs
+
+
+@pytest.mark.parametrize("interval", ["INTERVAL '30 days'", "INTERVAL 30 DAYS", "30 DAY"])
+def test_the_note_on_an_interval_names_no_other_length(library, interval):
+    [note] = check(f"SELECT DATE_SUB(CURRENT_DATE(), {interval})", library.catalog).repairs
+    assert "interval" in note
+    assert not any(map(str.isdigit, note.replace("30", "")))

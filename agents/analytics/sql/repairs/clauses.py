@@ -11,7 +11,7 @@ from agents.analytics.sql.words import Word, at, is_thousands, level
 from agents.errors import Mistake
 
 _SET_OPERATORS = ("UNION", "INTERSECT", "EXCEPT", "MINUS")
-_INTERVAL = "an interval is written INTERVAL 7 DAY"
+_INTERVAL = "an interval is written INTERVAL amount UNIT, with no quotes or plural"
 _MAX_SEARCHES = 50
 _TYPES = {
     name: own
