@@ -226,13 +226,14 @@ def _is_period(column: _Column) -> bool:
     if not numbers or _OVER_A_PERIOD.intersection(words):
         return False
     word = words[0] if words[1:2] == ["of"] else words[-1]
-    return any(word in names and all(n in span for n in numbers) for names, span in _PERIODS)
+    known = [number for number in numbers if number is not None]
+    return any(word in names and all(n in span for n in known) for names, span in _PERIODS)
 
 
 def _numbered(column: _Column) -> _Axis | None:
-    if not _is_period(column):
+    if not _is_period(column) or None in (numbers := _numbers(column) or []):
         return None
-    ticks = [int(number or 0) for number in _numbers(column) or ()]
+    ticks = [int(number or 0) for number in numbers]
     order = list(dict.fromkeys(ticks))
     # Months 11, 12, 1, 2 may be in time order already, so only years are ever shuffled.
     in_order = order in (sorted(order), sorted(order, reverse=True)) or min(order) >= 1900

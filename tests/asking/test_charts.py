@@ -29,6 +29,8 @@ def days(count):
     ("columns", "kind", "categories", "series"),
     [
         ({"plan": ["b", None], "n": [1, 2]}, "bar", ["b", "NULL"], {"n": [1, 2]}),
+        ({"birth_year": [None, 1990], "n": [1, 2]}, "bar", ["NULL", "1990"], {"n": [1, 2]}),
+        ({"hour": [None, 0, 1], "n": [9, 2, 4]}, "bar", ["NULL", "0", "1"], {"n": [9, 2, 4]}),
         ({"n": ["1.50", "NaN", "3"], "plan": "abc"}, "bar", "abc", {"n": [1.5, None, 3]}),
         ({"day": days(3)[::-1], "n": [3, None, 1]}, "line", days(3), {"n": [1, None, 3]}),
         (
