@@ -124,6 +124,12 @@ def test_an_alert_finds_its_workload_under_another_name_but_no_sibling(labels, e
     assert {each.summary for each in running if stake.holds(each)} == expected
 
 
+def test_an_alert_on_a_volume_keeps_its_namespace_and_is_not_about_its_node():
+    labels = {"persistentvolumeclaim": "data-db-0", "namespace": "shop", "job": "kubelet", "node": "n1"}
+
+    assert (service_of([labels]), namespace_of([labels])) == ("", "shop")
+
+
 def test_word_that_an_alert_cleared_counts_though_it_came_after_a_triage():
     def entry(kind, minute, fires):
         at, topic = datetime(2026, 1, 1, 3, minute, tzinfo=UTC), Topic(alerts=("Errors",), fires=fires)

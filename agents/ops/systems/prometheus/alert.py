@@ -105,6 +105,8 @@ def service_of(labelled: Sequence[Mapping[str, str]]) -> str:
         labels = {**labels, "pod": workload_of(labels.get("pod", "")), "name": container}
         if cronjob := cronjob_of(labels.get("job_name", "")):
             labels = {**labels, "job_name": cronjob}
+        if "persistentvolumeclaim" in labels:  # its node is only where the kubelet measured it
+            labels = {**labels, "node": ""}
         names = (labels.get(key, "").rpartition("/")[2] for key in _SERVICE_LABELS)
         return next((name for name in names if name and not _EXPORTER.search(name)), "")
 
