@@ -109,6 +109,21 @@ async def test_an_error_is_one_useful_line(library, tool, sql, message):
     assert "\n" not in str(mistake.value)
 
 
+@pytest.mark.parametrize("tool", [dry_run, execute])
+@pytest.mark.parametrize(
+    ("item", "advice"),
+    [
+        ("COUNT(*)", "with HAVING"),
+        ("ROW_NUMBER() OVER (ORDER BY signup_at)", "with QUALIFY"),
+        ("SUM(COUNT(*)) OVER ()", "with QUALIFY"),
+        ("(SELECT MAX(1)) + birth_year", "repeat its expression"),
+    ],
+)
+async def test_an_alias_in_where_gets_advice_that_works(library, tool, item, advice):
+    with pytest.raises(Mistake, match=advice):
+        await tool(library, f"SELECT {item} AS n FROM family.users WHERE n = 1")
+
+
 async def test_a_mistake_with_one_meaning_is_repaired(library):
     sql = "SELECT TIMESTAMP_SUB(TIMESTAMP '2026-03-15 12:00:00', INTERVAL 1 MONTH) AS since"
     assert (await dry_run(library, sql)).facts == {"columns": ["since"]}

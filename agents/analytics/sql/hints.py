@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from sqlglot import exp
 
 from agents.analytics.catalog import Catalog, Column, TableSchema
+from agents.analytics.sql.functions import AGGREGATES
 from agents.analytics.sql.grammar import called
 from agents.errors import Mistake, Refused, did_you_mean
 from agents.listing import first_few
@@ -47,14 +48,19 @@ def tables_like(name: str, catalog: Catalog, cutoff: float = 0.6) -> list[str]:
     return [table.name for each in near for table in catalog.tables if table.table.lower() == each][:3]
 
 
-def no_column(
-    column: exp.Column, known: list[str], tables: Sequence[TableSchema], *, aliased: bool
-) -> Mistake:
+def alias_too_early(item: exp.Expr, clause: str) -> Mistake:
+    advice = "repeat its expression"
+    if clause == "where":
+        parts = list(item.walk(prune=lambda part: isinstance(part, exp.Query)))
+        if any(isinstance(part, exp.Window) for part in parts):
+            advice = "it is a window function's, so filter on it with QUALIFY in place of WHERE"
+        elif any(called(part) in AGGREGATES for part in parts):
+            advice = "it is an aggregate's, so filter on it with HAVING in place of WHERE"
+    return Mistake(f"`{item.alias[:100]}` is an alias, which is known only from GROUP BY onwards; {advice}")
+
+
+def no_column(column: exp.Column, known: list[str], tables: Sequence[TableSchema]) -> Mistake:
     name = column.parts[0].name[:100]
-    if aliased:
-        return Mistake(
-            f"`{name}` is an alias, which is known only from GROUP BY onwards; repeat its expression"
-        )
     if column.table:
         return Mistake(f"There is no table, alias or column `{name}` in this part of the query")
     if _stands_for_a_result(column):

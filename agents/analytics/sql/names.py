@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from sqlglot import exp
 
 from agents.analytics.catalog import Catalog, Column, TableSchema
-from agents.analytics.sql.hints import check_field, no_column
+from agents.analytics.sql.hints import alias_too_early, check_field, no_column
 from agents.analytics.sql.parser import MAX_COLUMNS
 from agents.analytics.sql.scope import alias_of, find_cte, find_table, sources_of
 from agents.analytics.sql.types import UNKNOWN, field, infer, spelled
@@ -124,8 +124,9 @@ class Names:
                 return _PSEUDO_COLUMNS.get(key, UNKNOWN)
             known += (name for _, source in sources for name in source.columns or ())
         own = self.place(column)
-        aliased = own is not None and bool(self.aliases(own.query).get(key, column).alias)
-        raise no_column(column, known, self.catalog.tables, aliased=aliased)
+        if own and (item := self.aliases(own.query).get(key, column)).alias:
+            raise alias_too_early(item, own.clause)
+        raise no_column(column, known, self.catalog.tables)
 
     def hiding(self, column: exp.Column) -> exp.Expr | None:
         """The SELECT's item that a bare name stands for, if the name ends a path or may be a source's too."""
