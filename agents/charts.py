@@ -78,7 +78,8 @@ class _Column(NamedTuple):
 
     @property
     def labels(self) -> list[str]:
-        return ["NULL" if cell is None else str(cell) for cell in self.cells]
+        spelt = (str(cell).lower() if isinstance(cell, bool) else cell for cell in self.cells)
+        return ["NULL" if cell is None else str(cell) for cell in spelt]
 
     @property
     def variety(self) -> int:
