@@ -1,5 +1,7 @@
 """Where triage holds back, the thread says why and what to do next."""
 
+import asyncio
+
 import pytest
 
 from bot.demo.shop.prometheus import Target
@@ -176,3 +178,16 @@ async def test_a_rollout_that_is_under_way_is_a_reason_to_look_again(team, shop)
     note = await (await triage(team, "checkout")).shows("Handing over")
 
     assert "a rollout is still under way and may end this, so look again" in note.readable
+
+
+async def test_an_alert_that_looks_back_5_times_the_hold_is_waited_for(team, shop, prometheus):
+    """By default that is 5 minutes, which is how far the stock KubePodCrashLooping looks back."""
+    fire(prometheus, "KubePodCrashLooping", service="checkout")
+    await team.start()
+    thread = await triage(team, "checkout")
+    await team.slack.click(OPERATOR, await thread.card(), "Approve")
+
+    await asyncio.sleep(7)
+    prometheus.alerts[0].resolve()
+
+    await thread.shows("Resolved")

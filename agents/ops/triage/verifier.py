@@ -23,6 +23,7 @@ MOST_CONFIRMED = 20
 LONGEST_PAUSE = 5.0
 LONGEST_ROLLOUT = 600.0
 SLOW_RECOVERY = 5  # times `healthy_for`: an alert or a backlog outlasts its cause
+LONGEST_ALERT = 600.0  # a rule over `[5m]` clears only some time after 5 minutes
 
 
 class Verdict(NamedTuple):
@@ -131,12 +132,15 @@ def _patience(incident: Incident, hold: float, *, rolling_out: bool) -> float:
     last, unwell = incident.tried[-1], incident.unwell
     if last.state == "failed":
         return 0
+    slow = hold * SLOW_RECOVERY
+    if unwell and all(each.is_alert for each in unwell):
+        slow = max(slow, min(2 * slow, LONGEST_ALERT))
     if last.state == "stale":  # someone else has changed it, and that may be the fix
-        return hold if incident.obvious_fixes else hold * SLOW_RECOVERY
+        return hold if incident.obvious_fixes else slow
     if not unwell:
         return LONGEST_ROLLOUT
     only_aftermath = incident.target_recovered and not incident.obvious_fixes
-    return hold * SLOW_RECOVERY if rolling_out or only_aftermath else hold
+    return slow if rolling_out or only_aftermath else hold
 
 
 def _show(state: StepState, detail: str) -> None:
