@@ -180,6 +180,7 @@ async def test_a_rollout_that_is_under_way_is_a_reason_to_look_again(team, shop)
     assert "a rollout is still under way and may end this, so look again" in note.readable
 
 
+@in_full
 async def test_an_alert_that_looks_back_5_times_the_hold_is_waited_for(team, shop, prometheus):
     """By default that is 5 minutes, which is how far the stock KubePodCrashLooping looks back."""
     fire(prometheus, "KubePodCrashLooping", service="checkout")
