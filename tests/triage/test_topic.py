@@ -6,7 +6,7 @@ import pytest
 
 from agents.ops.findings import Finding, Service, Topic
 from agents.ops.journal.entry import Entry
-from agents.ops.systems.prometheus.alert import namespace_of, service_of
+from agents.ops.systems.prometheus.alert import namespace_of, service_of, sources_of
 from agents.ops.triage.stake import Stake
 from agents.ops.triage.topic import topic_of
 
@@ -128,6 +128,38 @@ def test_an_alert_on_a_volume_keeps_its_namespace_and_is_not_about_its_node():
     labels = {"persistentvolumeclaim": "data-db-0", "namespace": "shop", "job": "kubelet", "node": "n1"}
 
     assert (service_of([labels]), namespace_of([labels])) == ("", "shop")
+
+
+@pytest.mark.parametrize(
+    ("name", "labels", "expected"),
+    [
+        ("KubeDeploymentReplicasMismatch", {"deployment": "csv-exporter"}, "csv-exporter"),
+        ("KubePodCrashLooping", {"pod": "node-exporter-x7k2p"}, "node-exporter"),
+        ("KubePodCrashLooping", {"pod": "kube-state-metrics-7d9f8b6c5d-x7k2p"}, ""),
+        ("NodeFilesystemAlmostOutOfSpace", {"pod": "node-exporter-x7k2p"}, ""),
+    ],
+)
+def test_an_exporter_is_the_service_only_of_an_alert_on_a_workload(name, labels, expected):
+    assert service_of([{"alertname": name, "service": "kube-state-metrics"} | labels]) == expected
+
+
+@pytest.mark.parametrize(
+    ("labels", "is_linked"),
+    [
+        ({"job": "kubelet"}, True),
+        ({"job": "kubelet", "instance": "n1:10250"}, True),
+        ({"job": "kubelet", "instance": "n2:10250"}, False),
+        ({"job": "node-exporter"}, False),
+        ({}, False),
+    ],
+)
+def test_an_alert_with_no_service_goes_with_the_down_targets_that_it_names(labels, is_linked):
+    fired = alert("TargetDown").model_copy(update={"sources": tuple(sources_of(labels))})
+    sources = tuple(sources_of({"job": "kubelet", "instance": "n1:10250"}))
+    about = {"subject": "job kubelet", "problem": "targets_down", "service": "n1", "sources": sources}
+    seen = [fired, Finding(system="metrics", level="warning", summary="down", **about), workload("n1")]
+
+    assert Stake.of(seen, Topic(alerts=("TargetDown",)), (), ()).faults == (seen if is_linked else [fired])
 
 
 def test_word_that_an_alert_cleared_counts_though_it_came_after_a_triage():

@@ -81,7 +81,8 @@ class Stake:
 
 def _core(seen: Sequence[Finding], topic: Topic) -> list[Finding]:
     if topic.alerts or topic.services:
-        return [each for each in seen if each.is_alert and is_asked_about(each, topic)]
+        alerts = [each for each in seen if each.is_alert and is_asked_about(each, topic)]
+        return [*alerts, *(each for each in seen if any(_tells_of(alert, each) for alert in alerts))]
     failing = [
         each
         for each in seen
@@ -93,6 +94,13 @@ def _core(seen: Sequence[Finding], topic: Topic) -> list[Finding]:
         )
     ]
     return [each for each in failing if each.level == "critical"] or failing
+
+
+def _tells_of(alert: Finding, targets: Finding) -> bool:
+    """`TargetDown` on an exporter names no service, but it names the job or the target that is down."""
+    if targets.problem != "targets_down" or alert.service or not (alert.failing and alert.sources):
+        return False
+    return {*alert.sources} <= {*targets.sources, f"part of {targets.subject}"}
 
 
 def is_asked_about(alert: Finding, topic: Topic) -> bool:

@@ -24,15 +24,12 @@ _ALWAYS_FIRING = re.compile(r"(?i)(?:\w*dead_?man'?s?_?s[wn]itch|watchdog|info_?
 _COPIED = "container_label_"
 _COMPOSE_LABELS = (f"{_COPIED}com_docker_compose_service", f"{_COPIED}com_docker_compose_project")
 _CADVISOR_LABELS = (_COMPOSE_LABELS[0], "name")
+_WORKLOAD_LABELS = ("deployment", "statefulset", "daemonset", "cronjob", "job_name")
 _SERVICE_LABELS = (
     "consumergroup",
     "exported_service",
     "service",
-    "deployment",
-    "statefulset",
-    "daemonset",
-    "cronjob",
-    "job_name",
+    *_WORKLOAD_LABELS,
     "app",
     "pod",
     *_CADVISOR_LABELS,
@@ -44,6 +41,10 @@ _SERVICE_LABELS = (
 _NAMESPACE_LABELS = ("exported_namespace", "namespace", "kubernetes_namespace")
 # Labels of an exporter's series name the exporter or its proxy, not what it measures.
 _EXPORTER = re.compile("kube-state-metrics|kube-rbac-proxy|kubelet|cadvisor|exporter")
+# But an exporter is a workload too, and these alerts name the one that fails.
+_ON_A_WORKLOAD = re.compile(
+    "(?i)Kube(?:rnetes)?(?:Pod|Container|Deployment|StatefulSet|DaemonSet|(?:Cron)?Job)"
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -107,8 +108,13 @@ def service_of(labelled: Sequence[Mapping[str, str]]) -> str:
             labels = {**labels, "job_name": cronjob}
         if "persistentvolumeclaim" in labels:  # its node is only where the kubelet measured it
             labels = {**labels, "node": ""}
-        names = (labels.get(key, "").rpartition("/")[2] for key in _SERVICE_LABELS)
-        return next((name for name in names if name and not _EXPORTER.search(name)), "")
+        meant = (*_WORKLOAD_LABELS, "pod") if _ON_A_WORKLOAD.match(labels.get("alertname", "")) else ()
+        for key in _SERVICE_LABELS:
+            name = labels.get(key, "").rpartition("/")[2]
+            is_meant = key in meant and not (key == "pod" and "kube-state-metrics" in name)
+            if name and (is_meant or not _EXPORTER.search(name)):
+                return name
+        return ""
 
     services = set(map(service, labelled))
     return services.pop() if len(services) == 1 else ""
