@@ -5,6 +5,9 @@ from functools import lru_cache
 
 _RANDOM = "[bcdfghjklmnpqrstvwxz2456789]"  # Kubernetes leaves out the vowels, and digits that look like them
 _POD_ENDING = re.compile(rf"(?:-{_RANDOM}{{6,10}}|-\d{{8,}})?-{_RANDOM}{{5}}$|-\d+$")
+# A pod's name is cut to 58 characters before its random 5, so a long one loses the dash between them.
+_LONGEST_POD_NAME = 63
+_CUT_ENDING = re.compile(rf"-(?:{_RANDOM}{{1,10}}|\d{{1,8}}){_RANDOM}{{5}}$")
 _ROLES = "svc|service|server|app|api|http|grpc|metrics|headless|deployment|worker|consumers?|group"
 _ROLE_ENDING = re.compile(rf"(?:-(?:{_ROLES}))+$")
 # Minutes since 1970, from 2021 to 2065. A date such as 20240101, or a build's number, falls outside.
@@ -19,6 +22,8 @@ def cronjob_of(job: str) -> str:
 
 def workload_of(pod: str) -> str:
     """`cart` for `cart-7d9f8b6c5d-x7k2p`, and `db` for `db-0`."""
+    if len(pod) == _LONGEST_POD_NAME and (cut := _CUT_ENDING.search(pod)):
+        return pod[: cut.start()]
     return _POD_ENDING.sub("", pod)
 
 

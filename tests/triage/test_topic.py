@@ -124,6 +124,16 @@ def test_an_alert_finds_its_workload_under_another_name_but_no_sibling(labels, e
     assert {each.summary for each in running if stake.holds(each)} == expected
 
 
+@pytest.mark.parametrize("length", range(45, 58))
+@pytest.mark.parametrize("between", ["-7d9f8b6c5d-", "-29310042-", "-"])
+def test_a_pod_whose_name_was_cut_still_means_its_workload(length, between):
+    name = "acme-notifications-worker".rjust(length, "a")
+    pod, seen = f"{name}{between}"[:58] + "x7k2p", [workload(f"shop/{name}")]
+
+    assert service_of([{"alertname": "KubePodNotReady", "pod": pod}]) == name
+    assert [each.name for each in topic_of(f"{pod} is crashing", seen).services] == [name]
+
+
 def test_an_alert_on_a_volume_keeps_its_namespace_and_is_not_about_its_node():
     labels = {"persistentvolumeclaim": "data-db-0", "namespace": "shop", "job": "kubelet", "node": "n1"}
 
