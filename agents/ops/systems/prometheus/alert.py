@@ -97,27 +97,35 @@ def own_labels(labels: Mapping[str, str]) -> dict[str, str]:
 
 def service_of(labelled: Sequence[Mapping[str, str]]) -> str:
     """The service that all of them are about, if there is one."""
-
-    def service(labels: Mapping[str, str]) -> str:
-        # Other exporters have a `name` too. A rule that sums by it drops cAdvisor's `image`.
-        origin = " ".join(labels.get(key, "") for key in ("alertname", "job", "instance"))
-        is_a_container = "image" in labels or re.search("(?i)container|cadvisor", origin)
-        container = labels.get("name", "") if is_a_container else ""
-        labels = {**labels, "pod": workload_of(labels.get("pod", "")), "name": container}
-        if cronjob := cronjob_of(labels.get("job_name", "")):
-            labels = {**labels, "job_name": cronjob}
-        if "persistentvolumeclaim" in labels:  # its node is only where the kubelet measured it
-            labels = {**labels, "node": ""}
-        meant = (*_WORKLOAD_LABELS, "pod") if _ON_A_WORKLOAD.match(labels.get("alertname", "")) else ()
-        for key in _SERVICE_LABELS:
-            name = labels.get(key, "").rpartition("/")[2]
-            is_meant = key in meant and not (key == "pod" and "kube-state-metrics" in name)
-            if name and (is_meant or not _EXPORTER.search(name)):
-                return name
-        return ""
-
-    services = set(map(service, labelled))
+    services = set(map(_service, labelled))
     return services.pop() if len(services) == 1 else ""
+
+
+def _service(labels: Mapping[str, str]) -> str:
+    names = _as_names(labels)
+    meant = (*_WORKLOAD_LABELS, "pod") if _ON_A_WORKLOAD.match(labels.get("alertname", "")) else ()
+    for key in _SERVICE_LABELS:
+        name = names.get(key, "").rpartition("/")[2]
+        is_meant = key in meant and not (key == "pod" and "kube-state-metrics" in name)
+        if name and (is_meant or not _EXPORTER.search(name)):
+            return name
+    return ""
+
+
+def _as_names(labels: Mapping[str, str]) -> dict[str, str]:
+    """A pod or a run stands for its workload. A label that names something else here is emptied."""
+    # Other exporters have a `name` too. A rule that sums by it drops cAdvisor's `image`.
+    origin = " ".join(labels.get(key, "") for key in ("alertname", "job", "instance"))
+    is_a_container = "image" in labels or re.search("(?i)container|cadvisor", origin)
+    job = labels.get("job_name", "")
+    return {
+        **labels,
+        "pod": workload_of(labels.get("pod", "")),
+        "job_name": cronjob_of(job) or job,
+        "name": labels.get("name", "") if is_a_container else "",
+        # A volume's node is only where the kubelet measured it.
+        "node": "" if "persistentvolumeclaim" in labels else labels.get("node", ""),
+    }
 
 
 def namespace_of(labelled: Sequence[Mapping[str, str]]) -> str:
@@ -125,7 +133,7 @@ def namespace_of(labelled: Sequence[Mapping[str, str]]) -> str:
 
     def namespace(labels: Mapping[str, str]) -> str:
         # A group or a node is in none, so the label is its exporter's.
-        if "consumergroup" in labels or (labels.get("node") and service_of([labels]) == labels["node"]):
+        if "consumergroup" in labels or (labels.get("node") and _service(labels) == labels["node"]):
             return ""
         return next(filter(None, map(labels.get, _NAMESPACE_LABELS)), "")
 
