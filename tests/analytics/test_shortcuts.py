@@ -62,6 +62,7 @@ def test_a_phrase_with_one_more_word_is_not_a_shortcut(library, data, word):
         "select country and role from users who churned",
         "select country, role from users please",
         "select plan counts from subscriptions",
+        "select false positives",
         "select 10 senders",
         "select 10 senders, 5 apps",
         "Select 'premium' users",

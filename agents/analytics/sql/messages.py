@@ -60,7 +60,9 @@ _COLUMN_LIST = re.compile(
 _ALIAS_WITHOUT_AS = re.compile(r"[a-z\d)`'](?<!distinct) (\w+)(?= ?,| from |$)")
 _SENTENCE_TOO = re.compile(r"select (?!.* select )(?:[\w ,]*\w from \w+|.* from \w+ \w+)$")
 """In `select plan counts from subscriptions` and `from users today`, a word would pass for an alias."""
-_SO_MANY_THINGS = re.compile(r"[Ss]elect (?:[\d.]+|'') \w{2,}(?:,(?!.* (?:from|select) )|$)")
+_SO_MANY_THINGS = re.compile(
+    r"[Ss]elect (?:[\d.]+|''|(?i:true|false|null)) \w{2,}(?:,(?!.* (?:from|select) )|$)"
+)
 """`select 10 users` is a valid query, which reads no table."""
 _MOST_FROMS = 20  # since each reads back
 
