@@ -23,6 +23,7 @@ _MOMENT = re.compile(r"[12][0-9]{3}-[0-9]{2}(-[0-9]{2}([T ].+)?)?")
 _DASHLESS = re.compile(r"((?:19|20)[0-9]{2})(0[1-9]|1[0-2])(0[1-9]|[12][0-9]|3[01])?")
 _IDENTIFIERS = {"id", "uid", "uuid", "guid", "key", "hash", "number", "아이디"}
 _RANKS = {"rank", "ranking", "rn", "순위"}
+_ORDINALS = {"step", "stage", "num", "no", "order", "sort", "seq", "position", "level", "severity", "tier"}
 _NAMES = {"name", "title", "이름"}
 _CODES = {"code", "version", "zip", "status", "port", "timestamp", "ts", "epoch", "코드", "버전"}
 _PERIODS = (
@@ -164,6 +165,8 @@ def _sorted_out(table: list[_Column]) -> tuple[list[_Column], list[_Column]]:
 def _is_ordinal(column: _Column, labels: list[_Column]) -> bool:
     """1, 2, 3 beside a funnel's steps or the months' names puts them in order, and measures nothing."""
     numbers = sorted({number for number in _numbers(column) or () if number is not None})
+    if column.words[-1] not in _ORDINALS:  # counts can be consecutive too
+        return False
     if len(numbers) < 3 or numbers != [int(numbers[0]) + n for n in range(len(numbers))]:
         return False
     return any(

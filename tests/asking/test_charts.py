@@ -67,6 +67,7 @@ def days(count):
         ({"month": [11, 12, 1], "n": [1, 2, 3]}, "bar", ["11", "12", "1"], {"n": [1, 2, 3]}),
         ({"plan": "ab", "orders_per_day": [3, 4]}, "bar", "ab", {"orders_per_day": [3, 4]}),
         ({"app_version": ["4.1", "4.10"], "n": [1, 2]}, "bar", ["4.1", "4.10"], {"n": [1, 2]}),
+        ({"plan": "abc", "lost": [1, 2, 3], "days": [900, 80, 70]}, "bar", "abc", {"lost": [1, 2, 3]}),
         ({"paid": [True, False], "n": [9, 4]}, "bar", ["true", "false"], {"n": [9, 4]}),
         ({"step": [1, 2, 3], "name": "abc", "users": [900, 80, 7]}, "bar", "abc", {"users": [900, 80, 7]}),
         ({"name": "abc", "month_num": [7, 8, 9], "n": [5, 1, 9]}, "bar", "abc", {"n": [5, 1, 9]}),
