@@ -126,6 +126,19 @@ async def test_an_alert_that_calls_a_workload_otherwise_is_seen_through(team, sh
     await thread.shows(f"{shop.namespace}/checkout has been healthy, and ErrorRate has stayed clear")
 
 
+@in_full
+async def test_an_alert_that_still_fires_for_another_service_is_told_apart(team, shop, prometheus):
+    thread = await alerted(team, fire(prometheus, service="checkout"))
+    card = await thread.shows("Raised by an alert")
+    prometheus.alerts.clear()
+    fire(prometheus, service="search")
+
+    await team.slack.click(OPERATOR, card, "Approve")
+
+    resolved = await thread.shows("ErrorRate (checkout) has stayed clear")
+    assert "(search), on prometheus" in resolved.readable
+
+
 @pytest.mark.parametrize("said", ["is pending", "only for lack of data"])
 @in_full
 async def test_an_alert_that_only_seems_to_have_cleared_is_not_resolved(team, shop, prometheus, said):

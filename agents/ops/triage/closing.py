@@ -1,6 +1,6 @@
 """What a triage run says of an attempt's outcome, and of its own end."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from agents.ops.findings import Finding, Service
 from agents.ops.link import Link
@@ -44,7 +44,9 @@ def setback(verdict: Verdict) -> str:
 def resolution(incident: Incident, held_for: str) -> str:
     last, stake = incident.tried[-1], incident.stake
     mended = list(dict.fromkeys(each.subject for each in stake.faults if not each.is_alert))
-    alerts = list(dict.fromkeys(each.subject for each in stake.alerts))
+    elsewhere = {f.subject for f in incident.findings if f.is_alert and (f.failing or f.muted)}
+    split = elsewhere & {each.subject for each in stake.alerts}
+    alerts = list(dict.fromkeys(each.subject + _whose(each, split) for each in stake.alerts))
     states = [
         f"{listed(names, LISTED)} {'have' if names[1:] else 'has'} {state}"
         for names, state in ((mended, "been healthy"), (alerts, "stayed clear"))
@@ -56,7 +58,11 @@ def resolution(incident: Incident, held_for: str) -> str:
         if last.may_have_run
         else "It took no further change"
     )
-    others = [finding for finding in incident.findings if finding.failing]
+    others = [
+        each.model_copy(update={"summary": each.summary + _whose(each, split)})
+        for each in incident.findings
+        if each.failing
+    ]
     return lines(
         f"Resolved. For {held_for}, {', and '.join(states)}.",
         f"{cause}. Written to the journal.",
@@ -88,6 +94,12 @@ def giving_way(incident: Incident) -> str:
         f"The earlier card for {target} gave way to a newer plan, so its triage ends. "
         "Approve or deny the newer card: `/handrail approvals` lists those that wait."
     )
+
+
+def _whose(finding: Finding, split: Collection[str]) -> str:
+    """One rule may have cleared for one service and still fire for another."""
+    place = "/".join(filter(None, [finding.namespace, finding.service]))
+    return f" ({place})" if place and finding.subject in split else ""
 
 
 def _overtaken(tried: Tried) -> str:
