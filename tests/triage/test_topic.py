@@ -109,6 +109,7 @@ def test_an_alerts_namesake_on_another_service_does_not_stand_in_the_way():
         ({"name": "cart", "image": "cart:1", "job": "cadvisor"}, {"shop/cart"}),
         ({"name": "cart", "instance": "cadvisor:8080"}, {"shop/cart"}),
         ({"name": "cart", "alertname": "ContainerHighCpu"}, {"shop/cart"}),
+        ({"container": "cart", "name": "9f2c1e", "image": "cart:1", "job": "kubelet"}, {"shop/cart"}),
         ({"name": "eth0", "job": "cart"}, {"shop/cart"}),
         ({"service": "cart-svc", "namespace": "staging"}, set()),
         ({"service": "cart-cache"}, set()),
@@ -134,8 +135,9 @@ def test_a_pod_whose_name_was_cut_still_means_its_workload(length, between):
     assert [each.name for each in topic_of(f"{pod} is crashing", seen).services] == [name]
 
 
-def test_an_alert_on_a_volume_keeps_its_namespace_and_is_not_about_its_node():
-    labels = {"persistentvolumeclaim": "data-db-0", "namespace": "shop", "job": "kubelet", "node": "n1"}
+@pytest.mark.parametrize("kind", ["persistentvolumeclaim", "resourcequota"])
+def test_an_alert_on_something_else_keeps_its_namespace_and_is_not_about_its_node(kind):
+    labels = {kind: "data", "namespace": "shop", "job": "kubelet", "node": "n1"}
 
     assert (service_of([labels]), namespace_of([labels])) == ("", "shop")
 

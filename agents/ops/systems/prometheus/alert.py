@@ -117,14 +117,15 @@ def _as_names(labels: Mapping[str, str]) -> dict[str, str]:
     # Other exporters have a `name` too. A rule that sums by it drops cAdvisor's `image`.
     origin = " ".join(labels.get(key, "") for key in ("alertname", "job", "instance"))
     is_a_container = "image" in labels or re.search("(?i)container|cadvisor", origin)
+    # In an alert on a volume or a quota, the node is only where that was measured.
+    is_a_node = "namespace" not in labels or re.search("(?i)node|kubelet", labels.get("alertname", ""))
     job = labels.get("job_name", "")
     return {
         **labels,
         "pod": workload_of(labels.get("pod", "")),
         "job_name": cronjob_of(job) or job,
-        "name": labels.get("name", "") if is_a_container else "",
-        # A volume's node is only where the kubelet measured it.
-        "node": "" if "persistentvolumeclaim" in labels else labels.get("node", ""),
+        "name": labels.get("name", "") if is_a_container and "container" not in labels else "",
+        "node": labels.get("node", "") if is_a_node else "",
     }
 
 
