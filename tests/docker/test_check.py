@@ -282,6 +282,14 @@ async def test_triage_knows_a_project_that_shares_no_name_with_another(docker, t
     await (await team.command(f"/triage {name}")).shows(said)
 
 
+async def test_a_finished_job_does_not_hide_its_projects_new_container(docker, team):
+    docker.run("shop-web-1", created=ago(minutes=10), labels=of_project("shop", "web"))
+    docker.run("shop-migrate-1", state="exited", labels=of_project("shop", "migrate"))
+    docker.run("mail", health="unhealthy")
+    await team.start(systems={"docker": docker.settings})
+    await (await team.command("/triage shop")).shows("Changed lately: shop-web-1 was created", timeout=5)
+
+
 @pytest.mark.parametrize(
     ("state", "line"),
     [

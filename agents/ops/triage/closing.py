@@ -98,7 +98,7 @@ def giving_way(incident: Incident) -> str:
 
 def _whose(finding: Finding, split: Collection[str]) -> str:
     """One rule may have cleared for one service and still fire for another."""
-    place = "/".join(filter(None, [finding.namespace, finding.service]))
+    place = str(finding.about).rstrip("/")
     return f" ({place})" if place and finding.subject in split else ""
 
 

@@ -225,7 +225,7 @@ class Graph:
 
 def _worth_keeping(incident: Incident, sound: Sequence[Finding]) -> list[Finding]:
     """Of the services with no fault: those that the incident is about, and the last to have changed."""
-    own = incident.own_among(sound)[:SOUND_KEPT]
+    own = sorted(incident.own_among(sound), key=lambda each: each.problem != "idle")[:SOUND_KEPT]
     return own + [each for each in sound if each.changed and each not in own][:SOUND_KEPT]
 
 

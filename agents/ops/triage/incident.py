@@ -159,14 +159,18 @@ class Incident(Data, frozen=True):
         return f" on {finding.system}" if any(each.system != finding.system for each in self.first) else ""
 
     def own_among(self, sound: Sequence[Finding]) -> list[Finding]:
-        """Its services, and what is stopped in a Compose project that it is about."""
+        """Its services, and what is stopped or new in a Compose project that it is about."""
         stake = self.stake
         projects = self.topic.namespaces if self.topic and not self.is_named else ()
         return [
             each
             for each in sound
             if any(stake.concerns(each.system, name) for name in (each.about, each.runner))
-            or (each.problem == "idle" and each.project in projects and each.system not in self.aside)
+            or (
+                (each.problem == "idle" or each.changed)
+                and each.project in projects
+                and each.system not in self.aside
+            )
         ]
 
     def is_about(self, system: str, target: str) -> bool:

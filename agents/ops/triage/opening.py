@@ -147,7 +147,8 @@ def _changed(incident: Incident) -> str:
     stake, stopped = incident.stake, incident.stopped
     # A resize has no date, so a stopped service's last release would pass for its last change.
     changed = [each for each in incident.findings if each.changed and each not in stopped]
-    if own := [each for each in changed if stake.holds(each) or stake.concerns(each.system, each.about)]:
+    theirs = incident.own_among(changed)
+    if own := [each for each in changed if stake.holds(each) or each in theirs]:
         return f"Changed lately: {sentence('; '.join(f.changed + incident.where(f) for f in own[:LISTED]))}"
     if stopped or not changed:
         return ""
