@@ -2,7 +2,8 @@
 
 import pytest
 
-from bot.demo.shop.docker import SimulatedDocker
+from bot.demo.shop.alertmanager import Silence, SimulatedAlertmanager
+from bot.demo.shop.docker import SimulatedDocker, ago
 from bot.demo.shop.kubernetes.scene import node
 from bot.demo.shop.prometheus import Alert, Target
 from tests.alerts import webhook
@@ -255,3 +256,22 @@ async def test_a_complaint_about_a_stopped_container_is_not_answered_with_anothe
 
     assert "docker restart mailer" in thread.text
     assert "Attempt" not in thread.text
+
+
+@in_full
+async def test_a_silenced_alert_of_the_thread_is_told_as_at_stake_and_by_its_service(team, shop, prometheus):
+    async with SimulatedAlertmanager(prometheus.alerts).serving() as manager:
+        team.settings["systems"]["alertmanager"] = {"url": manager.url}
+        matcher = {"name": "service", "value": "search", "isRegex": False}
+        silence = Silence(matchers=[matcher], starts=ago(hours=1), ends=ago(hours=-1), author="", comment="")
+        manager.silences.append(silence)
+        mended = fire(prometheus, service="checkout")
+        thread = await alerted(team, mended, fire(prometheus, service="search"))
+        card = await thread.shows("Raised by an alert")
+        assert "Also at stake: ErrorRate on search fires, but is silenced." in thread.text
+        assert "Left aside" not in thread.text
+        prometheus.alerts.remove(mended)
+
+        await team.slack.click(OPERATOR, card, "Approve")
+
+        assert "ErrorRate on search fires, but is silenced" in (await thread.shows("Still failing")).readable

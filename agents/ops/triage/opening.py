@@ -134,12 +134,13 @@ def _unrelated(incident: Incident) -> str:
 
 def _left_aside(incident: Incident) -> str:
     asked = incident.topic.alerts if incident.topic else ()
-    muted = [
-        f.summary
-        for f in incident.findings
-        if f.muted and (f.problem != "alert_pending" or f.subject in asked)
-    ]
-    return f"Left aside: {sentence('; '.join(muted[:LISTED]))}" if muted else ""
+    muted = [f for f in incident.findings if f.muted and (f.problem != "alert_pending" or f.subject in asked)]
+    stake = incident.stake
+    return " ".join(
+        f"{lead}: {sentence('; '.join(said[:LISTED]))}"
+        for lead, is_held in (("Also at stake", True), ("Left aside", False))
+        if (said := [each.summary for each in muted if stake.holds(each) == is_held])
+    )
 
 
 def _changed(incident: Incident) -> str:

@@ -199,12 +199,12 @@ def muted(system: str, alerts: Sequence[Alert]) -> list[Finding]:
                 else {"summary": f"{alert.name}{where} fires, but is {alert.state}"}
             )
         )
-        for group, where in _grouped(alerts)
+        for group, where in _grouped(alerts, by_service=True)
         if (alert := group[0]).state != "firing"
     ]
 
 
-def _grouped(alerts: Sequence[Alert]) -> list[tuple[list[Alert], str]]:
+def _grouped(alerts: Sequence[Alert], *, by_service: bool = False) -> list[tuple[list[Alert], str]]:
     """Those in each group's loudest state, with the words that tell it from its namesakes."""
     groups: defaultdict[str, defaultdict[Service, list[Alert]]] = defaultdict(lambda: defaultdict(list))
     for alert in sorted(alerts, key=Alert.worst_first):
@@ -214,7 +214,7 @@ def _grouped(alerts: Sequence[Alert]) -> list[tuple[list[Alert], str]]:
     for namesakes in groups.values():
         for rank, (service, group) in enumerate(namesakes.items()):
             where = f" in {service.namespace}" if service.namespace else ""
-            if service.name and (where or len(namesakes) > 1):
+            if service.name and (by_service or where or len(namesakes) > 1):
                 where = f" on {service}"
             ranked.append((rank, [each for each in group if each.state == group[0].state], where))
     # Each name has its first before any has its second, so a storm of one alert hides no other.
