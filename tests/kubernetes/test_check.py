@@ -524,7 +524,7 @@ async def test_a_pod_that_cannot_end_on_a_lost_node_is_why_none_takes_its_place(
             db, lost = await check(k8s)
         finally:
             await cluster.remove("nodes", "lost")
-    labels = {"node": "lost", "job": "kube-state-metrics", "namespace": "monitoring"}
+    labels = {"alertname": "KubeNodeNotReady", "node": "lost", "namespace": "monitoring"}
     alerted = Topic(services=(Service(service_of([labels]), namespace_of([labels])),))
     for topic in (alerted, topic_of("lost", [db, lost])):
         assert Stake.of([db, lost], topic, (), ()).faults == [db, lost]

@@ -158,7 +158,7 @@ async def test_a_muted_alert_is_neither_unseen_nor_written_down_as_no_fault(team
     await thread.shows("I found nothing else wrong")
     await thread.reply("timeline")
 
-    await thread.shows("Note: Triage left aside: ErrorRate is pending")
+    await thread.shows("Note: Triage left aside: ErrorRate on checkout is")
     assert "I cannot see the alert" not in thread.text
 
 
