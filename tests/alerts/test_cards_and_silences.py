@@ -9,6 +9,12 @@ from tests.effort import in_full
 from tests.team import OPERATOR, VIEWER
 
 
+async def fire_at(manager, *alerts):
+    labelled = [{"labels": each["labels"]} for each in alerts]
+    async with aiohttp.request("POST", f"{manager.url}/api/v2/alerts", json=labelled) as reply:
+        assert reply.ok
+
+
 @in_full
 async def test_a_waiting_card_says_that_the_alert_has_cleared_until_it_is_back(team, simulated_cluster):
     await simulated_cluster.deploy("checkout", "checkout:1")
@@ -37,9 +43,7 @@ async def test_a_thread_offers_a_silence_and_shows_one_that_covers_its_alerts(te
         team.settings["systems"] = {"alertmanager": {"url": manager.url}}
         await start(team)
         alerts = [alert(api_token="s3cr3t-value"), alert(service="search")]
-        labelled = [{"labels": each["labels"]} for each in alerts]
-        async with aiohttp.request("POST", f"{manager.url}/api/v2/alerts", json=labelled) as reply:
-            assert reply.ok
+        await fire_at(manager, *alerts)
         for number, each in enumerate(alerts):
             await send(team.url, notification(each) | {"groupKey": str(number)})
         await team.slack.wait_for(lambda: len(threads(team)) == 2)
@@ -75,9 +79,7 @@ async def test_an_alert_that_has_cleared_widens_neither_the_heading_nor_the_sile
     async with SimulatedAlertmanager().serving() as manager:
         team.settings["systems"] = {"alertmanager": {"url": manager.url}}
         await start(team)
-        labelled = [{"labels": alert()["labels"]}]
-        async with aiohttp.request("POST", f"{manager.url}/api/v2/alerts", json=labelled) as reply:
-            assert reply.ok
+        await fire_at(manager, alert())
         await send(team.url, notification(alert("search-1", ends=30, service="search"), alert()))
         thread = await first_thread(team)
         assert "ErrorRate on checkout" in thread.root.readable
@@ -90,9 +92,7 @@ async def test_a_silence_does_not_speak_for_an_alert_that_joins_the_group_later(
     async with SimulatedAlertmanager().serving() as manager:
         team.settings["systems"] = {"alertmanager": {"url": manager.url}}
         await start(team)
-        labelled = [{"labels": alert(pod)["labels"]} for pod in ("checkout-1", "checkout-2")]
-        async with aiohttp.request("POST", f"{manager.url}/api/v2/alerts", json=labelled) as reply:
-            assert reply.ok
+        await fire_at(manager, alert("checkout-1"), alert("checkout-2"))
         await send(team.url, notification(alert()))
         thread = await first_thread(team)
         await team.slack.click(VIEWER, thread.root, "Silence for 2h")
@@ -116,9 +116,7 @@ async def test_an_alert_stays_silenced_until_the_last_of_its_silences_is_ended(t
     async with SimulatedAlertmanager().serving() as manager:
         team.settings["systems"] = {"alertmanager": {"url": manager.url}}
         await start(team)
-        labelled = [{"labels": alert()["labels"]}]
-        async with aiohttp.request("POST", f"{manager.url}/api/v2/alerts", json=labelled) as reply:
-            assert reply.ok
+        await fire_at(manager, alert())
         await send(team.url, notification(alert()))
         thread = await first_thread(team)
         for hours in (1, 2):
