@@ -164,9 +164,9 @@ def _sorted_out(table: list[_Column]) -> tuple[list[_Column], list[_Column]]:
 
 def _is_ordinal(column: _Column, labels: list[_Column]) -> bool:
     """1, 2, 3 beside a funnel's steps or the months' names puts them in order, and measures nothing."""
-    numbers = sorted({number for number in _numbers(column) or () if number is not None})
     if column.words[-1] not in _ORDINALS:  # counts can be consecutive too
         return False
+    numbers = sorted({number for number in _numbers(column) or () if number is not None})
     if len(numbers) < 3 or numbers != [int(numbers[0]) + n for n in range(len(numbers))]:
         return False
     return any(

@@ -121,11 +121,12 @@ def _unrelated(incident: Incident) -> str:
     linked: dict[str, list[str]] = {}
     others: list[str] = []
     for number, each in enumerate(failing, start=1):
-        if each in elsewhere:
-            kin = _KIN.get(each.problem)
-            (linked.setdefault(kin, []) if kin and (each.system, kin) in own else others).append(
-                f"[{number}]"
-            )
+        if each not in elsewhere:
+            continue
+        if (kin := _KIN.get(each.problem)) and (each.system, kin) in own:
+            linked.setdefault(kin, []).append(f"[{number}]")
+        else:
+            others.append(f"[{number}]")
     return lines(
         *(f"Also about {kin}: {listed(numbers, LISTED)}." for kin, numbers in linked.items()),
         f"Also failing, with no link to this that I can see: {listed(others, LISTED)}." if others else "",
