@@ -5,6 +5,7 @@ import re
 from enum import StrEnum
 
 from agents.errors import Unavailable
+from agents.models.providers import SMALLEST_WINDOW
 
 
 class Why(StrEnum):
@@ -50,10 +51,9 @@ class ModelFailed(Unavailable):
         self.why = why
 
 
-# A team's own server says these with any status, or in the middle of a stream. With a context of up to
-# 19,999 tokens, which is too small for Handrail's own agents, no new thread or setting helps.
+# A team's own server says these with any status, or in the middle of a stream.
 _TOLD_BY_A_SERVER = {
-    Why.SMALL_SERVER: r"Context size has been exceeded|context (?:size \(|length is )1?\d{1,4} tokens",
+    Why.SMALL_SERVER: r"Context size has been exceeded",
     Why.TOOLS_OFF: r"requires --jinja",
     Why.LOADING: r"Loading model",
 }
@@ -109,6 +109,9 @@ def why_of(error: BaseException) -> Why:
     status = getattr(error, "status_code", None) or getattr(error, "code", None)
     if isinstance(status, str) and status in _BY_CODE:
         return _BY_CODE[status]
+    window = re.search(r"context (?:size \(|length is )(\d{1,9}) tokens", str(error))
+    if window and int(window[1]) < SMALLEST_WINDOW:
+        return Why.SMALL_SERVER  # no new thread or setting helps
     if why := _told(_TOLD_BY_A_SERVER, error):
         return why
     classes = {each.__name__ for each in type(error).__mro__}

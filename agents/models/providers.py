@@ -16,6 +16,8 @@ from agents.errors import SettingsError, did_you_mean
 from agents.extras import require
 from agents.settings import AgentSettings
 
+SMALLEST_WINDOW = 23_000
+"""With less, the tools of Handrail's own agents pass their budget."""
 UNKNOWN_WINDOW = 32_768
 # The smallest in each family. The first match counts.
 _WINDOWS = {

@@ -9,8 +9,8 @@ from agents.budgets import measured, tokens_in
 from agents.changes import ENDINGS_KEPT, REPORT, ending_of
 from agents.errors import SettingsError
 from agents.models import Models
+from agents.models.providers import SMALLEST_WINDOW
 from agents.settings import AgentSettings
-from bot.cli.checks.agents import SMALLEST_WINDOW
 from tests.effort import FULL, in_full
 from tests.scripted_model import calls
 

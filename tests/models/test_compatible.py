@@ -8,6 +8,7 @@ import pytest
 from aiohttp import web
 
 from agents.models.compatible import CompatibleClient
+from agents.models.providers import SMALLEST_WINDOW
 from tests.effort import in_full
 from tests.scripted_model import calls
 
@@ -97,8 +98,9 @@ async def test_each_failure_of_llama_cpps_server_is_named(bench, model, monkeypa
         (503, "Loading model", 3, "still loading", "불러오는 중"),
         (500, "tools param requires --jinja flag", 1, "--jinja", "꺼져 있습니다"),
         (400, too_long.format(4096), 1, "raise it to 32,768", "너무 작습니다"),
-        (400, too_long.format(16384), 1, "raise it to 32,768", "너무 작습니다"),
-        (400, too_long.format(24576), 1, "agents.context_windows", "너무 깁니다"),
+        (400, too_long.format(SMALLEST_WINDOW - 1), 1, "raise it to 32,768", "너무 작습니다"),
+        (400, too_long.format(SMALLEST_WINDOW), 1, "agents.context_windows", "너무 깁니다"),
+        (400, "This model's maximum context length is 20480 tokens.", 1, "raise it to", "너무 작습니다"),
         (500, "Context size has been exceeded.", 1, "a busy team", "너무 작습니다"),
         (200, "Context size has been exceeded.", 1, "a busy team", "너무 작습니다"),
     ]:

@@ -10,15 +10,13 @@ from google.genai import types
 
 from agents.models import open_models
 from agents.models.failures import ModelFailed, Why
-from agents.models.providers import Endpoint
+from agents.models.providers import SMALLEST_WINDOW, Endpoint
 from agents.settings import AgentSettings
 from bot.cli.checks.report import Line, Lines, foreign_words
 from bot.cli.offline import traceless_assistant
 from bot.settings.schema import Settings
 
 DOT = " · "
-SMALLEST_WINDOW = 23_000
-"""With less, the tools of Handrail's own agents pass their budget."""
 ANOTHER_MODEL = (
     "Choose a model that supports tool calling. On a server of your own, check that tool calling is on."
 )
