@@ -64,6 +64,8 @@ class Topic(Data, frozen=True):
     alerts: tuple[str, ...] = ()
     services: tuple[Service, ...] = ()
     namespaces: tuple[str, ...] = ()
+    projects: tuple[str, ...] = ()
+    """Where these are known, its services' namesakes in other Compose projects are no part of it."""
     systems: tuple[str, ...] = ()
     fires: bool = False
     """Alertmanager has sent these alerts, and has not said that they cleared."""
@@ -91,6 +93,8 @@ class Finding(Data, frozen=True):
     """That service's, if it has one."""
     project: str = ""
     """Its Compose project. A complaint about that covers it, even if it needs no namespace."""
+    alerted_projects: tuple[str, ...] = ()
+    """An alert is one finding for its service in all the Compose projects where it fires."""
     sources: tuple[str, ...] = ()
     """What it is measured through, as `job node`. It also goes away when one of these does."""
     fixes: tuple[Fix, ...] = ()
@@ -114,6 +118,10 @@ class Finding(Data, frozen=True):
     def runner(self) -> Service:
         """Its container, which an alert or a log may name in place of its service."""
         return Service(self.subject if self.service and not self.is_alert else "", self.namespace)
+
+    @property
+    def projects(self) -> set[str]:
+        return {self.project} if self.project else {*self.alerted_projects}
 
     @property
     def place(self) -> str:

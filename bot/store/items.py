@@ -226,6 +226,7 @@ class Notification(Sent, frozen=True):
     wants_triage: bool
     matchers: tuple[str, ...] = ()
     """What all its alerts share, as `label=value`, less what was masked or would need quoting."""
+    projects: tuple[str, ...] = ()
 
     @property
     def headline(self) -> str:

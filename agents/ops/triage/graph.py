@@ -133,7 +133,7 @@ class Graph:
         stake = incident.stake
         passages = await self.runbooks.search(
             " ".join(each.summary for each in incident.unwell[:LISTED]),
-            ours={each.service for each in seen if stake.concerns(each.system, each.about)},
+            ours={each.service for each in seen if stake.concerns(each)},
             others={each.service for each in seen},
         )
         return passages[0] if passages else None

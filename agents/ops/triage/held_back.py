@@ -2,6 +2,7 @@
 
 from agents.ops.findings import Finding
 from agents.ops.triage.incident import Incident
+from agents.ops.triage.stake import is_namesake
 from agents.ops.triage.wording import LISTED, lines, listed
 from agents.updates import Choice
 
@@ -39,6 +40,9 @@ def _why_apart(incident: Incident, fault: Finding) -> str:
     services = sorted(each for each in incident.stake.services if any(map(each.may_be, known)))
     if fault.system in incident.aside:
         return f"{fault.system} was not asked about"
+    if is_namesake(fault, projects := incident.stake.projects):
+        meant = listed(sorted(projects[fault.service.casefold()]), LISTED)
+        return f"it is of the Compose project {fault.project}, and I took this to be about {meant}"
     if not incident.is_named:
         places = incident.topic and (incident.topic.namespaces or incident.topic.systems)
         if places and not incident.stake.faults:

@@ -167,7 +167,7 @@ class Incident(Data, frozen=True):
         return [
             each
             for each in sound
-            if any(stake.concerns(each.system, name) for name in (each.about, each.runner))
+            if stake.concerns(each)
             or (
                 (each.problem == "idle" or each.changed)
                 and each.project in projects
@@ -178,8 +178,8 @@ class Incident(Data, frozen=True):
     def is_about(self, system: str, target: str) -> bool:
         stake = self.stake
         is_faulty = any((each.system, each.subject) == (system, target) for each in stake.faults)
-        runs = (each.about for each in self.first if (each.system, each.runner.name) == (system, target))
-        return is_faulty or any(stake.concerns(system, each) for each in (Service.at(target), *runs))
+        runs = (each for each in self.first if (each.system, each.runner.name) == (system, target))
+        return is_faulty or stake.names(system, Service.at(target)) or any(map(stake.concerns, runs))
 
     @property
     def target_recovered(self) -> bool:

@@ -43,7 +43,7 @@ def all_clear(incident: Incident, request: Request) -> str:
 
 def _unseen(incident: Incident) -> str:
     topic, stake = incident.topic or Topic(), incident.stake
-    own = [f for f in incident.findings if stake.concerns(f.system, f.about)]
+    own = [f for f in incident.findings if stake.concerns(f)]
     sound = [f.summary + incident.where(f) for f in own if f.level == "ok" and not f.muted]
     names = [*map(str, topic.services)] or topic.alerts or topic.namespaces or topic.systems
     if not (topic.services or topic.alerts or topic.namespaces) and {*topic.systems} <= {*incident.unread}:

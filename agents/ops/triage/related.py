@@ -30,4 +30,4 @@ def _of_a_fault(stake: Stake, fault: Finding, seen: Sequence[Finding]) -> str:
     if fault.system in stake.aside or not (needs := needs_of(fault)):
         return ""
     needed = (f for f in (*stake.faults, *seen) if any(map(f.about.may_be, needs)))
-    return next((f"reaching {f.about}" for f in needed if stake.concerns(f.system, f.about)), "")
+    return next((f"reaching {f.about}" for f in needed if stake.concerns(f)), "")

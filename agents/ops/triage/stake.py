@@ -7,7 +7,7 @@ So a fault elsewhere neither holds a real fix up, nor passes for the one that wa
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from agents.ops.findings import Finding, Service, Topic, on_lost_node
@@ -36,6 +36,8 @@ class Stake:
     faults: Sequence[Finding]
     """As first seen."""
     services: Collection[Service]
+    projects: Mapping[str, Collection[str]]
+    """For each service whose Compose projects are known, by its name in lower case."""
     aside: Collection[str]
     changed: Collection[tuple[str, str]]
     """Each target with its system. Whatever was changed must be left healthy."""
@@ -49,20 +51,30 @@ class Stake:
         changed: Collection[tuple[str, str]],
     ) -> "Stake":
         seen = [each for each in first if each.system not in aside]
-        failing, core = [each for each in seen if each.failing], _core(seen, topic)
+        core = _core(seen, topic)
         named = {*topic.services} or {each.about for each in core if each.service}
+        projects = _projects(core, topic, [each for each in seen if any(map(each.runner.may_be, named))])
         while True:
-            named |= {each.about for each in seen if any(map(each.runner.may_be, named))}
-            services = named | _aliases(named, seen) | _alerted_containers(named, seen)
-            faults = [each for each in failing if each in core or _is_of(each, services)]
-            if not (needed := {service for each in faults for service in needs_of(each)} - named):
+            near = [each for each in seen if not is_namesake(each, projects) or each in core]
+            named |= {each.about for each in near if any(map(each.runner.may_be, named))}
+            services = named | _aliases(named, near) | _alerted_containers(named, near)
+            faults = [each for each in near if each.failing and (each in core or _is_of(each, services))]
+            needed = {service for each in faults for service in needs_of(each)}
+            # A log does not say which project's `db` it cannot reach.
+            unplaced = {each.name.casefold() for each in needed} & projects.keys()
+            if needed <= named and not unplaced:
                 break
             named |= needed
+            projects = {name: projects[name] for name in projects.keys() - unplaced}
         muted = [each for each in core if each.muted and faults]
-        return cls([*faults, *muted], services, aside, changed)
+        return cls([*faults, *muted], services, projects, aside, changed)
 
-    def concerns(self, system: str, service: Service) -> bool:
+    def names(self, system: str, service: Service) -> bool:
         return system not in self.aside and any(map(service.may_be, self.services))
+
+    def concerns(self, finding: Finding) -> bool:
+        is_named = any(self.names(finding.system, each) for each in (finding.about, finding.runner))
+        return is_named and not is_namesake(finding, self.projects)
 
     def holds(self, finding: Finding) -> bool:
         if finding.system in self.aside and (finding.system, finding.subject) not in self.changed:
@@ -72,7 +84,7 @@ class Stake:
         else:
             is_listed = finding.failing and (finding.system, finding.subject) in self.subjects
         # An alert often starts to fire a while after its cause.
-        return is_listed or (finding.level == "critical" and self.concerns(finding.system, finding.about))
+        return is_listed or (finding.level == "critical" and self.concerns(finding))
 
     def sources(self, seen: Sequence[Finding]) -> set[tuple[str, str]]:
         """What the faults are measured through, each with its system. With no job named, that may be any."""
@@ -106,13 +118,29 @@ def _core(seen: Sequence[Finding], topic: Topic) -> list[Finding]:
         for each in seen
         if each.failing
         and (
-            each.place in topic.namespaces
+            {each.place, *each.alerted_projects} & {*topic.namespaces}
             if topic.namespaces
             else each.system in (topic.systems or [each.system])
         )
     ]
     gravest = [each for each in failing if each.level == "critical"] or failing
     return [*gravest, *spoken_of([each.subject for each in gravest if each.is_alert], seen)]
+
+
+def _projects(core: Sequence[Finding], topic: Topic, runners: Sequence[Finding]) -> dict[str, set[str]]:
+    """A service that a person names alone may be any project's, whatever else fails."""
+    told = [(each.name, {*topic.projects}) for each in topic.services]
+    told = told or [(each.service, each.projects and ({*topic.projects} or each.projects)) for each in core]
+    found: defaultdict[str, set[str]] = defaultdict(set)
+    for name, projects in (*told, *((f.service, f.projects) for f in runners if f.subject != f.service)):
+        found[name.casefold()] |= projects or {""}
+    return {name: projects for name, projects in found.items() if all(projects)}
+
+
+def is_namesake(finding: Finding, projects: Mapping[str, Collection[str]]) -> bool:
+    """Of a service that is meant, in another Compose project."""
+    meant = projects.get(finding.service.casefold())
+    return bool(meant and finding.projects and finding.projects.isdisjoint(meant))
 
 
 def spoken_of(alerts: Collection[str], seen: Sequence[Finding]) -> list[Finding]:

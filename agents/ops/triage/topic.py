@@ -73,8 +73,19 @@ def _named(complaint: str, seen: Sequence[Finding]) -> Topic:
         alerts=tuple(sorted({each.subject for each in alerts})),
         services=tuple(sorted(services)),
         namespaces=() if services else tuple(sorted(namespaces)),
+        projects=_projects(services, namespaces, words, seen),
         systems=tuple(sorted({each.system for each in seen if each.system.casefold() in words})),
     )
+
+
+def _projects(
+    services: set[Service], namespaces: set[str], words: Collection[str], seen: Sequence[Finding]
+) -> tuple[str, ...]:
+    """None, unless all that is named is placed in one: `shop/web`, `shop-web-1` or `shop`."""
+    containers = [f for f in seen if f.project and f.subject != f.service and f.subject.casefold() in words]
+    places = {each.namespace for each in services - {f.about for f in containers}} if services else namespaces
+    places = places | {each.project for each in containers}
+    return tuple(sorted(places)) if places <= {name for each in seen for name in each.projects} else ()
 
 
 def _meant_by(word: str, seen: Sequence[Finding]) -> list[str]:

@@ -14,7 +14,7 @@ from pydantic.alias_generators import to_camel
 from agents.errors import Mistake
 from agents.ops.shown import shortened
 from agents.ops.systems.alertmanager.silence import LABEL
-from agents.ops.systems.prometheus.labels import own_labels, service_of
+from agents.ops.systems.prometheus.labels import own_labels, projects_of, service_of
 from agents.redaction import redact_value
 from bot.settings.schema import Alerts
 from bot.slack.text import one_line
@@ -57,7 +57,7 @@ def read_notification(body: bytes, settings: Alerts, now: datetime) -> Notificat
     labels = _shared_by_firing(group) | common
     firing_first = sorted(group.alerts, key=lambda alert: alert.status != "firing")
     kept, rest = firing_first[:ALERTS_KEPT], firing_first[ALERTS_KEPT:]
-    current = [alert for alert in kept if alert.status == kept[0].status]
+    current = [labels | alert.labels for alert in kept if alert.status == kept[0].status]
     annotations = kept[0].annotations | group.common_annotations
     names = dict.fromkeys(alert.labels.get("alertname", "") for alert in kept)
     summary = next((key for key in ("summary", "message", "description") if annotations.get(key)), "")
@@ -75,13 +75,14 @@ def read_notification(body: bytes, settings: Alerts, now: datetime) -> Notificat
         group=_digest([group.receiver, group.group_key]),
         firing=group.status == "firing",
         name=_text(", ".join(filter(None, names)), 120) or "Alert",
-        service=_text(service_of([labels | alert.labels for alert in current]), 80),
+        service=_text(service_of(current), 80),
         summary=_text(annotations.get(summary, ""), 300),
         details=tuple(filter(None, details)),
         alerts=tuple(_alert(each, labels, now) for each in kept),
         unlisted=group.truncated_alerts + sum(alert.status == "firing" for alert in rest),
         wants_triage=wants_triage,
         matchers=_matchers(labels),
+        projects=tuple(_text(each, 80) for each in projects_of(current)),
     )
 
 

@@ -212,6 +212,7 @@ def _topic(episode: Episode) -> Topic:
         alerts=tuple(news.name.split(", ")),
         services=(Service(news.service, namespace),) if news.service else (),
         namespaces=(namespace,) if namespace else (),
+        projects=news.projects,
         fires=not episode.cleared_at,
     )
 

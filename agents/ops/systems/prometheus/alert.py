@@ -13,6 +13,7 @@ from agents.ops.systems.prometheus.labels import (
     PROJECT_LABEL,
     namespace_of,
     own_labels,
+    projects_of,
     service_of,
     sources_of,
 )
@@ -153,6 +154,7 @@ def _finding(system: str, group: Sequence[Alert], where: str) -> Finding:
         evidence=tuple(shortened(line, 300) for line in lines if line),
         service=worst.service.name,
         namespace=worst.service.namespace,
+        alerted_projects=projects_of([alert.labels for alert in group]),
         sources=tuple(sorted({name for alert in group for name in sources_of(alert.labels)})),
     )
 

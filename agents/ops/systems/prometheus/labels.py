@@ -1,7 +1,7 @@
 """What the labels of an alert, a target or a series say that it is about."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from agents.ops.findings import Service
 from agents.ops.names import cronjob_of, workload_of
@@ -86,6 +86,16 @@ def namespace_of(labelled: Sequence[Mapping[str, str]]) -> str:
 
     found = set(map(namespace, labelled))
     return found.pop() if len(found) == 1 else ""
+
+
+def projects_of(labelled: Sequence[Mapping[str, str]]) -> tuple[str, ...]:
+    """Their Compose projects, if each of them has one."""
+    return _if_all(labels.get(PROJECT_LABEL, "") for labels in labelled)
+
+
+def _if_all(names: Iterable[str]) -> tuple[str, ...]:
+    found = set(names)
+    return tuple(sorted(found)) if all(found) else ()
 
 
 def sources_of(labels: Mapping[str, str]) -> set[str]:
