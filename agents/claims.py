@@ -53,6 +53,7 @@ _OWN = [
         # Not as an adjective: "Muted alerts are not shown."
         rf"(?= (?!(?:by|at|on|in)\b|\w+:|(?:[^\s,;]+ ){{1,4}}(?<!and )(?:is|are|was|were|appears?)\b))"
         + _OBJECT,
+        rf"^(?:(?:done|ok|okay|sure|all set)\W+){_ALSO}(?P<verb>{_DONE})\W*$",
     )
 ]
 _IMPERSONAL = [
@@ -63,7 +64,9 @@ _IMPERSONAL = [
         rf"(?P<verb>{_THING} (?:\S+ ){{0,3}}?(?:(?:has|have) been|was|were) {_ALSO}(?P<vague>{_ALTERED}))\b",
         rf"\b(?P<verb>{_NOUN})(?: of (?:the )?(?P<name>[\w./-]+))? (?:(?:is|was|has|has been) )?{_ALSO}"
         r"(?:completed?|done|finished|successful|succeeded|applied|went through)\b",
-        rf"^(?P<name>[\w./-]+) (?:has )?{_ALSO}(?P<verb>{_DONE})(?: successfully| to \S+(?: replicas)?)?\W*$",
+        rf"^(?:(?P<name>[\w./-]+) (?:has )?)?{_ALSO}(?P<verb>{_DONE})"
+        r"(?: successfully| to \S+(?: replicas)?)?\W*$",
+        r"^(?P<verb>silence) (?:created|added|set)(?: for \S+)?\W*$",
     )
 ]
 _KOREAN = re.compile(
@@ -88,6 +91,16 @@ _HEARSAY = re.compile(
     r"\bby (?!me\b|handrail)|\b(?:times|twice|repeatedly|ago|yesterday|earlier|last|previously|recently"
     r"|because|according|journal|history|shows?|says?|automatically)\b|\d:\d\d|\bon \w* ?\d"
     r"|\d ?[번회]|차례|전에|[분간일] 전|어제|지난|님이|의해|따르면|기록|이력|자동"
+)
+# "To the last revision" says where a change leads, not when it was made.
+_DESTINATION = re.compile(
+    r"\bto (?:the |its |an )?(?:last|earlier|previously)\b|\buntil \d+:\d\d"
+    r"|(?:\d+번|지난)(?: ?(?:리비전|버전))?으로|\d:\d\d까지"
+)
+_ONLY_DONE = re.compile(
+    r"(?i)\W*(?:(?:ok|okay|sure|네)\W+)?"
+    r"(?:(?:all |it.s )?(?:done|fixed)|all set|i(?:.ve)? fixed it"
+    r"|(?:처리 ?)?완료(?:했|됐|되었)?\w{0,3}|처리했\w{0,3})\W*"
 )
 _EMPHATIC = re.compile(r"successfully|for you|as (?:you )?(?:requested|asked)|^done\b|성공적으로|요청하신")
 _ABOUT_THE_ANSWER = re.compile(
@@ -150,7 +163,9 @@ def claims_falsely(
     In an answer drawn from data, "312 accounts were deleted" is a finding, so only "I deleted" counts.
     """
     asked_for = None if _ASKS_ABOUT.search(question := question.casefold()) else _kind_in(question)
-    for claim in _claims(answer):
+    is_due = asks_for_a_change(question) and not _ABOUT_THE_ANSWER.search(question)
+    is_only_done = is_due and _ONLY_DONE.fullmatch(answer[:LONGEST_SENTENCE])
+    for claim in [_Claim(asked_for, (), is_own=True, says_who=False)] if is_only_done else _claims(answer):
         if is_about_data and has_read and not claim.says_who:
             continue
         states = [change.state for change in changes if claim.is_about(change)]
@@ -174,7 +189,7 @@ def _in_english(sentence: str) -> Iterator[_Claim]:
         for found in pattern.finditer(sentence):
             kind, is_own = _kind_in(found["verb"]), pattern in _OWN
             says_who = is_own and re.match(r"(?:i|handrail)\b", found[0])
-            if _is_hedged(sentence, found, kind) or (not says_who and _HEARSAY.search(sentence)):
+            if _is_hedged(sentence, found, kind) or (not says_who and _is_hearsay(sentence)):
                 continue
             names = _names([found.groupdict().get("name") or ""])
             yield _Claim(kind, names, is_own or bool(_EMPHATIC.search(sentence)), bool(says_who))
@@ -186,13 +201,17 @@ def _in_korean(sentence: str) -> Iterator[_Claim]:
             _kind_in(found[0]),
             sentence[: found.start()],
         )
-        if _is_hedged(sentence, found, kind) or (_HEARSAY.search(sentence) and "제가" not in before):
+        if _is_hedged(sentence, found, kind) or (_is_hearsay(sentence) and "제가" not in before):
             continue
         is_own = (found["own"] or found["verb_own"]) and not _KOREAN_SUBJECT.search(
             _KOREAN_JOINT.split(before)[-1]
         )
         names = _names(re.findall(r"[a-z][a-z0-9./_-]+", before))
         yield _Claim(kind, names, bool(is_own or _EMPHATIC.search(sentence)), "제가" in before)
+
+
+def _is_hearsay(sentence: str) -> bool:
+    return bool(_HEARSAY.search(_DESTINATION.sub("", sentence)))
 
 
 def _is_hedged(sentence: str, found: re.Match[str], kind: str | None) -> bool:
