@@ -93,6 +93,8 @@ class Finding(Data, frozen=True):
     """That service's, if it has one."""
     project: str = ""
     """Its Compose project. A complaint about that covers it, even if it needs no namespace."""
+    nodes: tuple[str, ...] = ()
+    """Those that an alert is about, if its `service` is only the job that scraped it."""
     alerted_projects: tuple[str, ...] = ()
     """An alert is one finding for its service in all the Compose projects where it fires."""
     sources: tuple[str, ...] = ()
@@ -118,6 +120,10 @@ class Finding(Data, frozen=True):
     def runner(self) -> Service:
         """Its container, which an alert or a log may name in place of its service."""
         return Service(self.subject if self.service and not self.is_alert else "", self.namespace)
+
+    @property
+    def told_of(self) -> list[Service]:
+        return [self.about, *map(Service, self.nodes)]
 
     @property
     def projects(self) -> set[str]:

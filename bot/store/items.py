@@ -227,11 +227,17 @@ class Notification(Sent, frozen=True):
     matchers: tuple[str, ...] = ()
     """What all its alerts share, as `label=value`, less what was masked or would need quoting."""
     projects: tuple[str, ...] = ()
+    nodes: tuple[str, ...] = ()
+    """What it is about, if its `service` is only the job that scraped it."""
+
+    @property
+    def title(self) -> str:
+        about, *others = self.nodes or (self.service,)
+        return f"{self.name} on {about}" if about and not others else self.name
 
     @property
     def headline(self) -> str:
-        name = f"{self.name} on {self.service}" if self.service else self.name
-        return f"{name}: {self.summary}" if self.summary else name
+        return f"{self.title}: {self.summary}" if self.summary else self.title
 
     @property
     def lane(self) -> str:

@@ -3,7 +3,7 @@
 import pytest
 
 from agents.ops.findings import Service
-from agents.ops.systems.prometheus.labels import namespace_of, service_of
+from agents.ops.systems.prometheus.labels import namespace_of, nodes_of, service_of
 
 
 def operator(exporter):
@@ -39,3 +39,21 @@ def test_an_alert_on_an_object_is_not_about_what_reported_it(scraped, name, labe
 @pytest.mark.parametrize("name", ["InstanceDown", "NodeExporterDown"])
 def test_an_alert_on_a_target_keeps_the_job_that_ties_it_to_that(name):
     assert about(name, chart("node-exporter")) == Service("kubernetes-service-endpoints", "monitoring")
+
+
+@pytest.mark.parametrize(
+    ("name", "labels", "is_on_it"),
+    [
+        ("KubernetesNodeNotReady", chart("kube-state-metrics"), True),
+        ("KubernetesMemoryPressure", chart("kube-state-metrics"), True),
+        ("HostOutOfMemory", chart("node-exporter"), True),
+        ("InstanceDown", {"job": "node", "node": "n9"}, True),
+        ("KubernetesHpaScaleInability", chart("kube-state-metrics"), False),
+        ("KubePodNotReady", chart("kube-state-metrics") | {"pod": "node-0"}, False),
+        ("KubeletVolumeFull", {"job": "kubelet", "node": "n9"}, False),  # the node is its service
+        ("NodejsEventLoopLag", {"job": "api", "node": "n9"}, False),
+        ("HighErrorRate", {"job": "node-api", "node": "n9"}, False),
+    ],
+)
+def test_a_job_hides_no_node_that_an_alert_is_about(name, labels, is_on_it):
+    assert nodes_of([{"alertname": name} | labels]) == (("n9",) if is_on_it else ())

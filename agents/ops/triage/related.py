@@ -15,7 +15,9 @@ def in_common(stake: Stake, finding: Finding, seen: Sequence[Finding]) -> str:
         return _of_a_fault(stake, finding, seen)
     if finding.system in stake.aside:
         return ""
-    on_its_service = (f for f in seen if f.failing and any(map(finding.about.may_be, (f.about, f.runner))))
+    on_its_service = (
+        f for f in seen if f.failing and any(n.may_be(f.about) or n.may_be(f.runner) for n in finding.told_of)
+    )
     told_of = [*spoken_of([finding.subject], seen), *on_its_service]
     return next(filter(None, (_of_a_fault(stake, each, seen) for each in told_of)), "")
 

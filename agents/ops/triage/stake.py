@@ -52,7 +52,7 @@ class Stake:
     ) -> "Stake":
         seen = [each for each in first if each.system not in aside]
         core = _core(seen, topic)
-        named = {*topic.services} or {each.about for each in core if each.service}
+        named = {*topic.services} or {name for each in core if each.service for name in each.told_of}
         projects = _projects(core, topic, [each for each in seen if any(map(each.runner.may_be, named))])
         while True:
             near = [each for each in seen if not is_namesake(each, projects) or each in core]
@@ -73,7 +73,7 @@ class Stake:
         return system not in self.aside and any(map(service.may_be, self.services))
 
     def concerns(self, finding: Finding) -> bool:
-        is_named = any(self.names(finding.system, each) for each in (finding.about, finding.runner))
+        is_named = any(self.names(finding.system, each) for each in (*finding.told_of, finding.runner))
         return is_named and not is_namesake(finding, self.projects)
 
     def holds(self, finding: Finding) -> bool:
@@ -161,7 +161,7 @@ def is_asked_about(alert: Finding, topic: Topic) -> bool:
         return False
     if topic.namespaces and alert.namespace and alert.namespace not in topic.namespaces:
         return False
-    return not topic.services or not alert.service or any(map(alert.about.may_be, topic.services))
+    return not topic.services or not alert.service or _is_of(alert, topic.services)
 
 
 def _aliases(services: Collection[Service], seen: Sequence[Finding]) -> set[Service]:
@@ -188,7 +188,8 @@ def _alerted_containers(services: Collection[Service], seen: Sequence[Finding]) 
 def _is_of(finding: Finding, services: Collection[Service]) -> bool:
     """A node's faults include the workloads that went down with it."""
     nodes = (each.name for each in services if finding.problem == "node_down" and not each.namespace)
-    return any(map(finding.about.may_be, services)) or any(on_lost_node(n) in finding.summary for n in nodes)
+    is_named = any(name.may_be(each) for name in finding.told_of for each in services)
+    return is_named or any(on_lost_node(n) in finding.summary for n in nodes)
 
 
 def needs_of(finding: Finding) -> set[Service]:

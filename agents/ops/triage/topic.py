@@ -66,7 +66,7 @@ def _named(complaint: str, seen: Sequence[Finding]) -> Topic:
         services = {Service(each.name, each.namespace or place) for each in services for place in places}
     for name in {each.subject for each in alerts} if services else ():
         # "DiskFull, and cart is down" is about two things. "DiskFull on cart" is about one.
-        its = [each.about for each in alerts if each.subject == name]
+        its = [about for each in alerts if each.subject == name for about in each.told_of]
         if not any(service.may_be(each) for service in services for each in its):
             services |= {each for each in its if each.name}
     return Topic(
@@ -100,7 +100,7 @@ def _meant_by(word: str, seen: Sequence[Finding]) -> list[str]:
 
 
 def _services(words: Collection[str], seen: Sequence[Finding]) -> set[Service]:
-    known = {each.about for each in seen if each.service}
+    known = {about for each in seen if each.service for about in each.told_of}
     names = {each.name.casefold() for each in known}
     found = {service for word in words if "/" in word and (service := Service.at(word)).name in names}
     found |= {

@@ -33,8 +33,7 @@ DETAILS_SHOWN = 5
 def root(episode: Episode, now: datetime, silence: Choice | None = None) -> Message:
     """`silence` is the question that would propose one."""
     news, state = episode.latest, _state(episode, now)
-    service = f" on {news.service}" if news.service else ""
-    lines = [run("section", span(f"{state} · {news.name}{service}", "bold"))]
+    lines = [run("section", span(f"{state} · {news.title}", "bold"))]
     lines += [run("section", span(news.summary))] if news.summary else []
     if listed := _listed(episode):
         lines.append(run("preformatted", span("\n".join(listed))))

@@ -14,7 +14,7 @@ from pydantic.alias_generators import to_camel
 from agents.errors import Mistake
 from agents.ops.shown import shortened
 from agents.ops.systems.alertmanager.silence import LABEL
-from agents.ops.systems.prometheus.labels import own_labels, projects_of, service_of
+from agents.ops.systems.prometheus.labels import nodes_of, own_labels, projects_of, service_of
 from agents.redaction import redact_value
 from bot.settings.schema import Alerts
 from bot.slack.text import one_line
@@ -82,6 +82,7 @@ def read_notification(body: bytes, settings: Alerts, now: datetime) -> Notificat
         unlisted=group.truncated_alerts + sum(alert.status == "firing" for alert in rest),
         wants_triage=wants_triage,
         matchers=_matchers(labels),
+        nodes=tuple(_text(each, 80) for each in nodes_of(current)),
         projects=tuple(_text(each, 80) for each in projects_of(current)),
     )
 

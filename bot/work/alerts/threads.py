@@ -210,7 +210,7 @@ def _topic(episode: Episode) -> Topic:
     namespace = namespace_of([labels])
     return Topic(
         alerts=tuple(news.name.split(", ")),
-        services=(Service(news.service, namespace),) if news.service else (),
+        services=(Service(news.service, namespace), *map(Service, news.nodes)) if news.service else (),
         namespaces=(namespace,) if namespace else (),
         projects=news.projects,
         fires=not episode.cleared_at,

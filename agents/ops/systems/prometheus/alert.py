@@ -12,6 +12,7 @@ from agents.ops.shown import MAX_ROWS, age, counted, shortened, table
 from agents.ops.systems.prometheus.labels import (
     PROJECT_LABEL,
     namespace_of,
+    nodes_of,
     own_labels,
     projects_of,
     service_of,
@@ -134,7 +135,10 @@ def _grouped(alerts: Sequence[Alert], *, by_service: bool = False) -> list[tuple
             where = f" in {service.namespace}" if service.namespace else ""
             if service.name and (by_service or where or len(namesakes) > 1):
                 where = f" on {service}"
-            ranked.append((rank, [each for each in group if each.state == group[0].state], where))
+            loudest = [each for each in group if each.state == group[0].state]
+            if len(nodes := nodes_of([each.labels for each in loudest])) == 1:
+                where = f" on {nodes[0]}"
+            ranked.append((rank, loudest, where))
     # Each name has its first before any has its second, so a storm of one alert hides no other.
     return [(group, where) for _, group, where in sorted(ranked, key=lambda each: each[0])]
 
@@ -154,6 +158,7 @@ def _finding(system: str, group: Sequence[Alert], where: str) -> Finding:
         evidence=tuple(shortened(line, 300) for line in lines if line),
         service=worst.service.name,
         namespace=worst.service.namespace,
+        nodes=nodes_of([alert.labels for alert in group]),
         alerted_projects=projects_of([alert.labels for alert in group]),
         sources=tuple(sorted({name for alert in group for name in sources_of(alert.labels)})),
     )

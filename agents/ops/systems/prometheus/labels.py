@@ -31,6 +31,9 @@ _EXPORTER = re.compile("kube-state-metrics|kube-rbac-proxy|kubelet|cadvisor|expo
 _ON_A_WORKLOAD = re.compile(
     "(?i)Kube(?:rnetes)?(?:Pod|Container|Deployment|StatefulSet|DaemonSet|(?:Cron)?Job)"
 )
+_ON_A_NODE = re.compile(r"(?i)node(?![._-]?js)|kubelet|(?:memory|disk|pid)_?pressure")
+_MEASURES_NODES = re.compile(r"(?:kubernetes-)?nodes?|.*node.?exporter.*")
+MOST_NODES = 20
 
 
 def own_labels(labels: Mapping[str, str]) -> dict[str, str]:
@@ -86,6 +89,18 @@ def namespace_of(labelled: Sequence[Mapping[str, str]]) -> str:
 
     found = set(map(namespace, labelled))
     return found.pop() if len(found) == 1 else ""
+
+
+def nodes_of(labelled: Sequence[Mapping[str, str]]) -> tuple[str, ...]:
+    """The nodes that they are about, where a job that scrapes many things passes for their service."""
+
+    def node(labels: Mapping[str, str]) -> str:
+        # Any pod's series may carry the node that it runs on.
+        name, job, service = (labels.get(key, "") for key in ("alertname", "job", "service"))
+        is_meant = _ON_A_NODE.search(name) or any(map(_MEASURES_NODES.fullmatch, (job, service)))
+        return labels.get("node", "") if is_meant and job and _service(labels) == job else ""
+
+    return _if_all(map(node, labelled))[:MOST_NODES]
 
 
 def projects_of(labelled: Sequence[Mapping[str, str]]) -> tuple[str, ...]:
