@@ -27,6 +27,8 @@ class Episode(Data, frozen=True):
     alerts: tuple[Heard, ...] = ()
     unlisted: int = 0
     """Firing, but in no notification's list."""
+    unended: tuple[str, ...] = ()
+    """The ids of those that are no longer listed, though no end was told. They may be silenced."""
     notifications: int = 0
     added: int = 0
     gone: int = 0

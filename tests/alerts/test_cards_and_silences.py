@@ -1,6 +1,7 @@
 """What an alert's thread and the cards in it know of each other."""
 
 import aiohttp
+import pytest
 
 from bot.demo.shop.alertmanager import SimulatedAlertmanager
 from tests.alerts.test_threads import first_thread, start, threads
@@ -154,3 +155,18 @@ async def test_news_of_an_alert_whose_thread_was_deleted_goes_to_its_channel(tea
     [news] = threads(team)
     assert "ErrorRate has cleared" in news.root.readable
     assert team.slack.messages(team.slack.dm(OPERATOR)) == []
+
+
+@pytest.mark.parametrize("is_told", [True, False])
+async def test_a_group_that_clears_warns_of_an_alert_whose_end_was_never_told(team, is_told):
+    await start(team)
+    await send(team.url, notification(alert("checkout-1"), alert("checkout-2"), alert("checkout-3")))
+    thread = await first_thread(team)
+    # Alertmanager leaves out the third, which someone has silenced there.
+    await send(team.url, notification(alert("checkout-1", ends=30), alert("checkout-2")))
+    third = [alert("checkout-3", ends=50)] if is_told else []
+    await send(team.url, notification(alert("checkout-2", ends=60), *third))
+
+    said = (await thread.shows("has cleared")).readable
+    assert ("no end for 1 alert of this group" in said) != is_told
+    assert ("may still fire" in said) != is_told

@@ -57,7 +57,10 @@ def _state(episode: Episode, now: datetime) -> str:
 
 def _silence_lines(episode: Episode) -> list[Block]:
     if not (silence := episode.silence) or silence.until <= episode.latest.received_at:
-        return []
+        if not (episode.cleared_at and episode.unended):
+            return []
+        unended = f"Alertmanager told of no end for {counted(len(episode.unended), 'alert')} of this group."
+        return [context(f"{unended} What is silenced or inhibited may still fire: reply `alerts` to see.")]
     when = markup("at {} for {}.", local_time(silence.at), exactly(silence.until - silence.at))
     if episode.cleared_at:
         hidden = "What that covers may still fire: reply `alerts` to see."

@@ -25,12 +25,14 @@ def fold(earlier: Episode | None, news: Notification, reopen_within: timedelta) 
     before, after = ({a.id for a in each if a.ends_at is None} for each in (earlier.alerts, alerts))
     listed = sum(alert.ends_at is None for alert in news.alerts)
     unlisted = max(listed + news.unlisted - len(after), 0) if news.firing and news.unlisted else 0
+    unended = {*earlier.unended, *(() if news.unlisted else before)} - {alert.id for alert in news.alerts}
     is_firing = bool(after or unlisted)
     return earlier.model_copy(
         update={
             "latest": news.model_copy(update={"alerts": ()}),
             "alerts": alerts,
             "unlisted": unlisted,
+            "unended": tuple(sorted(unended)[:ALERTS_REMEMBERED]),
             "notifications": earlier.notifications + 1,
             "added": earlier.added + (len(after - before) if before else 0),
             "gone": earlier.gone + (len(before - after) if is_firing else 0),
