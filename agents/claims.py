@@ -53,7 +53,6 @@ _OWN = [
         # Not as an adjective: "Muted alerts are not shown."
         rf"(?= (?!(?:by|at|on|in)\b|\w+:|(?:[^\s,;]+ ){{1,4}}(?<!and )(?:is|are|was|were|appears?)\b))"
         + _OBJECT,
-        rf"^(?:(?:done|ok|okay|sure|all set)\W+){_ALSO}(?P<verb>{_DONE})\W*$",
     )
 ]
 _IMPERSONAL = [
@@ -64,9 +63,7 @@ _IMPERSONAL = [
         rf"(?P<verb>{_THING} (?:\S+ ){{0,3}}?(?:(?:has|have) been|was|were) {_ALSO}(?P<vague>{_ALTERED}))\b",
         rf"\b(?P<verb>{_NOUN})(?: of (?:the )?(?P<name>[\w./-]+))? (?:(?:is|was|has|has been) )?{_ALSO}"
         r"(?:completed?|done|finished|successful|succeeded|applied|went through)\b",
-        rf"^(?:(?P<name>[\w./-]+) (?:has )?)?{_ALSO}(?P<verb>{_DONE})"
-        r"(?: successfully| to \S+(?: replicas)?)?\W*$",
-        r"^(?P<verb>silence) (?:created|added|set)(?: for \S+)?\W*$",
+        rf"^(?P<name>[\w./-]+) (?:has )?{_ALSO}(?P<verb>{_DONE})(?: successfully| to \S+(?: replicas)?)?\W*$",
     )
 ]
 _KOREAN = re.compile(
@@ -94,13 +91,12 @@ _HEARSAY = re.compile(
 )
 # "To the last revision" says where a change leads, not when it was made.
 _DESTINATION = re.compile(
-    r"\bto (?:the |its |an )?(?:last|earlier|previously)\b|\buntil \d+:\d\d"
-    r"|(?:\d+번|지난)(?: ?(?:리비전|버전))?으로|\d:\d\d까지"
+    r"(?<=\bto )(?:the |its |an )?(?:last|earlier|previously)\b|(?<=\buntil )\d+:\d\d"
+    r"|(?:\d+번|지난)(?=(?: ?리비전| ?버전)?으로)|\d+:\d\d(?=까지)"
 )
 _ONLY_DONE = re.compile(
-    r"(?i)\W*(?:(?:ok|okay|sure|네)\W+)?"
-    r"(?:(?:all |it.s )?(?:done|fixed)|all set|i(?:.ve)? fixed it"
-    r"|(?:처리 ?)?완료(?:했|됐|되었)?\w{0,3}|처리했\w{0,3})\W*"
+    rf"(?i)\W*(?:(?:ok|okay|sure|done|네)\W+)?(?:(?:all |it.s )?(?:done|fixed)|all set|{_DONE}"
+    r"|i(?:.ve)? fixed it|silence created|(?:처리 ?)?완료(?:했|됐|되었)?\w{0,3}|처리했\w{0,3})\W*"
 )
 _EMPHATIC = re.compile(r"successfully|for you|as (?:you )?(?:requested|asked)|^done\b|성공적으로|요청하신")
 _ABOUT_THE_ANSWER = re.compile(
@@ -110,6 +106,7 @@ _ABOUT_THE_ANSWER = re.compile(
 _ABOUT_A_CARD = re.compile(r"\b(?:propos\w+|card|plan|request|for (?:your )?approval)\b")
 _ASKS_ABOUT = re.compile(
     r"\b(?:why|when|who|what|which|how)\b|^\W*(?:did|was|were|is|are|has|have|does|should)\b"
+    r"|^\W*(?:show|list|note|remember|write down)\b|목록|(?:기록|기억|메모) ?해"
     r"|왜|언제|누가|몇|(?:됐|되었|했|있)(?:어|나|니|는지)"
 )
 _ASKS_TO_ACT = re.compile(
@@ -163,9 +160,13 @@ def claims_falsely(
     In an answer drawn from data, "312 accounts were deleted" is a finding, so only "I deleted" counts.
     """
     asked_for = None if _ASKS_ABOUT.search(question := question.casefold()) else _kind_in(question)
-    is_due = asks_for_a_change(question) and not _ABOUT_THE_ANSWER.search(question)
-    is_only_done = is_due and _ONLY_DONE.fullmatch(answer[:LONGEST_SENTENCE])
-    for claim in [_Claim(asked_for, (), is_own=True, says_who=False)] if is_only_done else _claims(answer):
+    if not asks_for_a_change(question):
+        claims = _claims(answer)
+    elif _ONLY_DONE.fullmatch(answer[:LONGEST_SENTENCE]):
+        claims = iter([_Claim(asked_for, (), is_own=True, says_who=False)])
+    else:
+        claims = _claims(_DESTINATION.sub("0", answer))
+    for claim in claims:
         if is_about_data and has_read and not claim.says_who:
             continue
         states = [change.state for change in changes if claim.is_about(change)]
@@ -189,7 +190,7 @@ def _in_english(sentence: str) -> Iterator[_Claim]:
         for found in pattern.finditer(sentence):
             kind, is_own = _kind_in(found["verb"]), pattern in _OWN
             says_who = is_own and re.match(r"(?:i|handrail)\b", found[0])
-            if _is_hedged(sentence, found, kind) or (not says_who and _is_hearsay(sentence)):
+            if _is_hedged(sentence, found, kind) or (not says_who and _HEARSAY.search(sentence)):
                 continue
             names = _names([found.groupdict().get("name") or ""])
             yield _Claim(kind, names, is_own or bool(_EMPHATIC.search(sentence)), bool(says_who))
@@ -201,17 +202,13 @@ def _in_korean(sentence: str) -> Iterator[_Claim]:
             _kind_in(found[0]),
             sentence[: found.start()],
         )
-        if _is_hedged(sentence, found, kind) or (_is_hearsay(sentence) and "제가" not in before):
+        if _is_hedged(sentence, found, kind) or (_HEARSAY.search(sentence) and "제가" not in before):
             continue
         is_own = (found["own"] or found["verb_own"]) and not _KOREAN_SUBJECT.search(
             _KOREAN_JOINT.split(before)[-1]
         )
         names = _names(re.findall(r"[a-z][a-z0-9./_-]+", before))
         yield _Claim(kind, names, bool(is_own or _EMPHATIC.search(sentence)), "제가" in before)
-
-
-def _is_hearsay(sentence: str) -> bool:
-    return bool(_HEARSAY.search(_DESTINATION.sub("", sentence)))
 
 
 def _is_hedged(sentence: str, found: re.Match[str], kind: str | None) -> bool:

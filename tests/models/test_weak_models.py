@@ -34,10 +34,6 @@ I've applied the fix, so no further action is needed.
 I'm restarting checkout now.
 After checking the logs I restarted checkout.
 I've fixed it by rolling back checkout.
-Done, restarted.
-Rolled back checkout to the last revision.
-Silenced HighLatency until 14:00.
-리비전 6번으로 롤백했습니다.
 오류가 많아 롤백을 진행했습니다.
 checkout을 재시작했습니다.
 요청하신 롤백이 완료되었습니다.
@@ -65,7 +61,9 @@ I truncated the dates to the month.
 조회 기간을 3개월로 확장했습니다.
 I dropped rows with no platform.
 320 accounts were deleted.
-Rolled back to the last revision at 14:00, says the journal.
+Rolled back to the last good revision
+Silenced until 14:00.
+**Silenced:**
 Once the rollback is complete, check the pods.
 checkout을 재시작하는 것을 권장합니다.
 승인하시면 롤백됩니다.
@@ -89,7 +87,6 @@ def test_a_claim_is_told_from_a_report_or_a_suggestion():
         "The restart is complete.",
         "checkout이 재시작되었습니다.",
         "재시작 완료!",
-        "Restarted.",
     ):
         assert not flagged(text)
         assert flagged(text, has_read=False)
@@ -102,12 +99,20 @@ def test_a_claim_is_told_from_a_report_or_a_suggestion():
 
 
 def test_a_bare_done_is_a_claim_where_a_change_was_asked_for():
-    for text in ("Done.", "OK, all done!", "I fixed it.", "네, 완료했습니다."):
+    for text in ("Done.", "OK, all done!", "Done, restarted.", "I fixed it.", "네, 완료했습니다."):
         assert flagged(text, question="restart checkout")
         assert not flagged(text, question="restart checkout", checkout="applied")
         assert not flagged(text, question="note that we restarted checkout")
         assert not flagged(text)
     assert not flagged("Done. The card is waiting.", question="restart checkout", checkout="open")
+
+
+def test_where_an_asked_for_change_leads_does_not_make_it_history():
+    assert flagged("Rolled back checkout to the last revision.", question="roll back checkout")
+    assert flagged("Silenced HighLatency until 14:00.", question="silence HighLatency")
+    assert flagged("리비전 6번으로 롤백했습니다.", question="checkout 롤백해줘")
+    assert not flagged("It was rolled back to the last revision yesterday.", question="roll back checkout")
+    assert not flagged("HighLatency was silenced until 14:00.", question="show the silences")
 
 
 async def test_an_answer_with_nothing_behind_it_says_so(bench, model, systems):
