@@ -44,6 +44,24 @@ class Service(NamedTuple):
         return mine.may_be(theirs)
 
 
+class Site(NamedTuple):
+    """Where a service runs, which tells it from its namesakes. What is not known is empty."""
+
+    host: str = ""
+    """The system that runs it. Until triage has placed an alert, that alert's word for it."""
+    project: str = ""
+    """Its Compose project, or its namespace."""
+    node: str = ""
+    """What an alert is about, if its service is only the job that scraped it."""
+
+    def may_be(self, other: "Site") -> bool:
+        return all(mine == theirs for mine, theirs in zip(self, other, strict=True) if mine and theirs)
+
+
+def nodes_in(sites: Iterable[Site]) -> list[str]:
+    return sorted({each.node for each in sites if each.node})
+
+
 class Sound(NamedTuple):
     """A service in which a check found no fault. A cluster has thousands, so it is stored as a list."""
 
@@ -64,8 +82,8 @@ class Topic(Data, frozen=True):
     alerts: tuple[str, ...] = ()
     services: tuple[Service, ...] = ()
     namespaces: tuple[str, ...] = ()
-    projects: tuple[str, ...] = ()
-    """Where these are known, its services' namesakes in other Compose projects are no part of it."""
+    sites: tuple[Site, ...] = ()
+    """Where its services run, if that was said."""
     systems: tuple[str, ...] = ()
     fires: bool = False
     """Alertmanager has sent these alerts, and has not said that they cleared."""
@@ -93,10 +111,8 @@ class Finding(Data, frozen=True):
     """That service's, if it has one."""
     project: str = ""
     """Its Compose project. A complaint about that covers it, even if it needs no namespace."""
-    nodes: tuple[str, ...] = ()
-    """Those that an alert is about, if its `service` is only the job that scraped it."""
-    alerted_projects: tuple[str, ...] = ()
-    """An alert is one finding for its service in all the Compose projects where it fires."""
+    sites: tuple[Site, ...] = ()
+    """An alert is one finding for its service, wherever it fires."""
     sources: tuple[str, ...] = ()
     """What it is measured through, as `job node`. It also goes away when one of these does."""
     fixes: tuple[Fix, ...] = ()
@@ -123,11 +139,7 @@ class Finding(Data, frozen=True):
 
     @property
     def told_of(self) -> list[Service]:
-        return [self.about, *map(Service, self.nodes)]
-
-    @property
-    def projects(self) -> set[str]:
-        return {self.project} if self.project else {*self.alerted_projects}
+        return [self.about, *map(Service, nodes_in(self.sites))]
 
     @property
     def place(self) -> str:

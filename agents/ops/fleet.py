@@ -3,9 +3,11 @@
 from collections.abc import Mapping
 from datetime import timedelta
 from typing import NamedTuple
+from urllib.parse import urlsplit
 
 from agents.data import Data
 from agents.errors import Refused, SettingsError, WhichOne, no_such
+from agents.ops.http import HttpSettings
 from agents.ops.link import Link
 from agents.ops.system import Changeable, System
 from agents.requests import Access
@@ -22,7 +24,9 @@ class Fleet:
         self._links: dict[str, Link] = {}
         for name, (system, settings, time_limit) in named.items():
             try:
-                self._links[name] = Link(name, system, system.connect(name, settings), time_limit)
+                self._links[name] = Link(
+                    name, system, system.connect(name, settings), time_limit, _host(settings)
+                )
             except SettingsError as error:
                 raise SettingsError(f"systems.{name}.{error}") from error
 
@@ -73,3 +77,9 @@ def _out_of_reach(name: str) -> Refused:
         f"{name} cannot be reached from here. "
         "Ask in a channel that has it, or have an admin add it to this channel's `access`."
     )
+
+
+def _host(settings: Data) -> str:
+    """As an alert would name it. Prometheus's own machine need not be Handrail's."""
+    host = urlsplit(settings.url).hostname if isinstance(settings, HttpSettings) else None
+    return "" if host in (None, "localhost", "127.0.0.1", "::1") else str(host)

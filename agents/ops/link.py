@@ -30,8 +30,10 @@ OPEN_SECONDS = 15
 
 
 class Link:
-    def __init__(self, name: str, system: System, connection: Connection, time_limit: timedelta) -> None:
-        self.name, self.system, self.connection = name, system, connection
+    def __init__(
+        self, name: str, system: System, connection: Connection, time_limit: timedelta, host: str = ""
+    ) -> None:
+        self.name, self.system, self.connection, self.host = name, system, connection, host
         self._seconds = time_limit.total_seconds()
         self._slots = asyncio.Semaphore(READS_AT_ONCE)
         self._last_failure = ""

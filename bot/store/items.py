@@ -1,12 +1,13 @@
 """What people send, as it waits in the queue: plain data, with no Slack markup."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from datetime import datetime
 from typing import Annotated, Literal
 
 from pydantic import Field
 
 from agents.data import Data
+from agents.ops.findings import Site, nodes_in
 from agents.plans import Call
 from agents.requests import Ending, OrchestratorName
 from bot.store import lanes
@@ -208,6 +209,12 @@ class Alert(Data, frozen=True):
     starts_at: datetime
     ends_at: datetime | None
     """None while it fires."""
+    title: str = ""
+
+
+def alert_title(name: str, service: str, sites: Sequence[Site]) -> str:
+    about, *others = nodes_in(sites) or [service]
+    return f"{name} on {about}" if about and not others else name
 
 
 class Notification(Sent, frozen=True):
@@ -226,14 +233,11 @@ class Notification(Sent, frozen=True):
     wants_triage: bool
     matchers: tuple[str, ...] = ()
     """What all its alerts share, as `label=value`, less what was masked or would need quoting."""
-    projects: tuple[str, ...] = ()
-    nodes: tuple[str, ...] = ()
-    """What it is about, if its `service` is only the job that scraped it."""
+    sites: tuple[Site, ...] = ()
 
     @property
     def title(self) -> str:
-        about, *others = self.nodes or (self.service,)
-        return f"{self.name} on {about}" if about and not others else self.name
+        return alert_title(self.name, self.service, self.sites)
 
     @property
     def headline(self) -> str:

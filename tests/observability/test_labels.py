@@ -2,8 +2,8 @@
 
 import pytest
 
-from agents.ops.findings import Service
-from agents.ops.systems.prometheus.labels import namespace_of, nodes_of, service_of
+from agents.ops.findings import Service, Site, nodes_in
+from agents.ops.systems.prometheus.labels import PROJECT_LABEL, namespace_of, service_of, sites_of
 
 
 def operator(exporter):
@@ -48,6 +48,8 @@ def test_an_alert_on_a_target_keeps_the_job_that_ties_it_to_that(name):
         ("KubernetesMemoryPressure", chart("kube-state-metrics"), True),
         ("HostOutOfMemory", chart("node-exporter"), True),
         ("InstanceDown", {"job": "node", "node": "n9"}, True),
+        ("HostOutOfMemory", {"job": "node", "instance": "n9:9100"}, True),
+        ("RabbitmqNodeDown", chart("rabbitmq-exporter"), False),
         ("KubernetesHpaScaleInability", chart("kube-state-metrics"), False),
         ("KubePodNotReady", chart("kube-state-metrics") | {"pod": "node-0"}, False),
         ("KubeletVolumeFull", {"job": "kubelet", "node": "n9"}, False),  # the node is its service
@@ -56,4 +58,12 @@ def test_an_alert_on_a_target_keeps_the_job_that_ties_it_to_that(name):
     ],
 )
 def test_a_job_hides_no_node_that_an_alert_is_about(name, labels, is_on_it):
-    assert nodes_of([{"alertname": name} | labels]) == (("n9",) if is_on_it else ())
+    assert nodes_in(sites_of([{"alertname": name} | labels])) == (["n9"] if is_on_it else [])
+
+
+def test_only_what_runs_beside_a_container_tells_where_that_is():
+    labels = {PROJECT_LABEL: "shop", "instance": "app-01:8080", "name": "shop-db-1", "image": "db:1"}
+
+    assert sites_of([labels]) == (Site("app-01", "shop"),)
+    assert sites_of([labels | {"service": "orders"}]) == ()
+    assert sites_of([labels, {"service": "db"}]) == ()

@@ -11,7 +11,7 @@ from tests.alerts.webhook import TOKEN
 from tests.scripted_model import calls
 from tests.team import OPERATOR, OPS
 
-HELD_BACK = "it is of the Compose project shop, and I took this to be about blog"
+HELD_BACK = "I took this to be about the web in blog"
 
 
 @pytest.fixture
@@ -29,11 +29,11 @@ async def run(request, team, manager):
         if is_split := request.param == "two hosts":
             team.settings["systems"]["edge"] = {"kind": "docker"} | second.settings
 
-        def run(target, health, **more):
+        def run(target, health, name=None, **more):
             project, service = target.split("/")
             labels = {"com.docker.compose.service": service, "com.docker.compose.project": project}
             host = second if is_split and project == "blog" else first
-            host.run(f"{project}-{service}-1", labels=labels, health=health, **more)
+            host.run(name or f"{project}-{service}-1", labels=labels, health=health, **more)
 
         yield run
 
@@ -133,11 +133,22 @@ async def test_what_a_log_cannot_reach_is_at_stake_whichever_project_an_alert_na
 
 
 @pytest.mark.parametrize("health", ["healthy", "unhealthy"])
-async def test_a_model_may_not_restart_a_namesake_of_what_an_alert_names(team, manager, run, model, health):
-    run("shop/web", health)
+@pytest.mark.parametrize("name", ["shop-web-1", "web"])
+async def test_a_model_may_not_restart_a_namesake(team, manager, run, model, health, name):
+    run("shop/web", health, name)
     run("blog/web", "unhealthy")
     manager.alerts.append(alert("blog/web"))
-    model.will("Down.", calls("restart_container", target="shop-web-1", system="docker"))
+    model.will("Down.", calls("restart_container", target=name, system="docker"))
     thread = await alerted(team, manager, model.openai)
 
     assert "Restart container blog-web-1" in (await thread.shows("this needs an operator")).readable
+
+
+async def test_a_group_of_two_services_keeps_each_to_its_project(team, manager, run):
+    run("shop/web", "unhealthy")
+    run("blog/web", "healthy")
+    manager.alerts += [alert("blog/web"), alert("shop/db")]
+    thread = await alerted(team, manager)
+
+    await thread.shows(HELD_BACK)
+    assert "Attempt 1" not in thread.text

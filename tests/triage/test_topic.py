@@ -225,3 +225,15 @@ def test_word_that_an_alert_cleared_counts_though_it_came_after_a_triage():
 
     thread = [entry("alert", 0, True), entry("incident", 6, True), entry("alert", 5, False)]
     assert topic_of("triage again", SEEN, thread) == Topic(alerts=("Errors",))
+
+
+def test_one_name_of_a_groups_several_means_that_alert_alone():
+    topic = Topic(alerts=("DiskFull", "Errors"), fires=True)
+    place = {"systems": (), "channel": "C", "thread": "1"}
+    entry = Entry(id="a", kind="alert", at=datetime.now(UTC), title="fired", topic=topic, **place)
+
+    one = topic_of("Errors on api", SEEN, [entry])
+    assert one.alerts == ("Errors",)
+    triaged = Entry(id="b", kind="incident", at=datetime.now(UTC), title="api", topic=one, **place)
+    assert topic_of("triage again", SEEN, [entry, triaged]) == one
+    assert topic_of("DiskFull, Errors: full", SEEN, [entry]) == topic

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Collection, Mapping, Sequence
 from itertools import islice
 
-from agents.ops.findings import Finding, Level, worst_first
+from agents.ops.findings import Finding, Level, Site, worst_first
 from agents.ops.fleet import Fleet
 from agents.ops.link import Link
 from agents.ops.systems import SYSTEMS
@@ -92,6 +92,29 @@ def unfolded(findings: Sequence[Finding]) -> tuple[list[Finding], list[Finding]]
 
 def unladen(finding: Finding) -> Finding:
     return finding.model_copy(update={"sound": (), "scraped": ()})
+
+
+def placed(findings: Sequence[Finding], links: Collection[Link]) -> list[Finding]:
+    """Each with its sites. Only the systems that can mend a service are taken to run one."""
+    hosts = {link.name for link in links if link.system.remedies}
+
+    def sites(finding: Finding) -> tuple[Site, ...]:
+        is_run = finding.service and finding.system in hosts
+        return (Site(finding.system, finding.place),) if is_run else on_systems(finding.sites, links)
+
+    return [each.model_copy(update={"sites": sites(each)}) for each in findings]
+
+
+def on_systems(sites: Sequence[Site], links: Collection[Link]) -> tuple[Site, ...]:
+    """An alert's host, as the one system of that name or address. Any other says nothing."""
+
+    def system(host: str) -> str:
+        runners = [link for link in links if link.system.remedies]
+        found = [link.name for link in runners if link.name in (host, host.partition(".")[0])]
+        found = found or [link.name for link in runners if host and link.host == host]
+        return found[0] if len(found) == 1 else ""
+
+    return tuple(sorted({each._replace(host=system(each.host)) for each in sites}))
 
 
 def set_aside(links: Sequence[Link], systems: Collection[str]) -> tuple[str, ...]:

@@ -26,7 +26,15 @@ from agents.ops.systems import SYSTEMS
 from agents.ops.triage import closing, opening
 from agents.ops.triage.actor import Actor
 from agents.ops.triage.advisers import Advisers
-from agents.ops.triage.checks import check_aloud, in_reach, lead_with_stake, set_aside, unfolded
+from agents.ops.triage.checks import (
+    check_aloud,
+    in_reach,
+    lead_with_stake,
+    on_systems,
+    placed,
+    set_aside,
+    unfolded,
+)
 from agents.ops.triage.held_back import other_faults
 from agents.ops.triage.history import history
 from agents.ops.triage.incident import ATTEMPTS, Incident
@@ -102,11 +110,13 @@ class Graph:
         request, links = _request(), self._in_reach()
         order = [link.name for link in links]
         found = sorted((f for each in node_input.values() for f in each), key=lambda f: order.index(f.system))
-        (first, sound), complaint = unfolded(found), request.text[:1000]
+        first, sound = (placed(each, links) for each in unfolded(found))
+        complaint = request.text[:1000]
         thread = await self.journal.in_thread(
             request.channel, request.thread, request.access, request.channel
         )
         topic = topic_of(complaint, [*first, *sound], thread)
+        topic = topic.model_copy(update={"sites": on_systems(topic.sites, links)})
         incident = Incident(
             began=datetime.now(UTC),
             complaint=complaint,
@@ -116,7 +126,8 @@ class Graph:
             findings=(),
             aside=set_aside(links, topic.systems),
         )
-        incident = incident.seeing([*first, *_worth_keeping(incident, sound)])
+        kept = (*first, *_worth_keeping(incident, sound))
+        incident = incident.but(first=kept).seeing(kept)
         incident = incident.but(first=incident.findings, sources=tuple(sorted(incident.stake.sources(found))))
         if incident.unwell:
             lead_with_stake(links, incident)
@@ -229,7 +240,8 @@ def _worth_keeping(incident: Incident, sound: Sequence[Finding]) -> list[Finding
     kept = own + [each for each in sound if each.changed and each not in own][:SOUND_KEPT]
     # A container's name does not say that it is a namesake, which a model may not change.
     names = {each.name for each in incident.stake.services}
-    return kept + [f for f in sound if f.runner.name and f.service in names and f not in kept][:SOUND_KEPT]
+    containers = (each for each in sound if each.runner.name or each.project)
+    return kept + [each for each in containers if each.service in names and each not in kept][:SOUND_KEPT]
 
 
 def _request() -> Request:

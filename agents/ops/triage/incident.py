@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from typing import Any, Final
 
 from agents.data import Data
-from agents.ops.findings import Finding, Fix, Service, Topic, worst_first
+from agents.ops.findings import Finding, Fix, Service, Site, Topic, worst_first
 from agents.ops.journal.entry import Attempt, Entry, Moment
 from agents.ops.runbooks import Passage
 from agents.ops.triage.related import in_common
@@ -178,8 +178,13 @@ class Incident(Data, frozen=True):
     def is_about(self, system: str, target: str) -> bool:
         stake = self.stake
         is_faulty = any((each.system, each.subject) == (system, target) for each in stake.faults)
-        runs = (each for each in self.first if (each.system, each.runner.name) == (system, target))
-        return is_faulty or stake.names(system, Service.at(target)) or any(map(stake.concerns, runs))
+        name, namespace = Service.at(target)
+        runs = [f for f in self.first if (f.system, f.subject or f.service) == (system, target)]
+        sites = (Site(system, namespace),)
+        unseen = Finding(
+            system=system, level="ok", summary="", service=name, namespace=namespace, sites=sites
+        )
+        return is_faulty or any(map(stake.concerns, runs or [unseen]))
 
     @property
     def target_recovered(self) -> bool:

@@ -7,11 +7,12 @@ So a fault elsewhere neither holds a real fix up, nor passes for the one that wa
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from agents.ops.findings import Finding, Service, Topic, on_lost_node
 from agents.ops.symptoms import services_in
+from agents.ops.triage.namesakes import Meant
 
 # One lost node or broker shows as several findings of its system.
 KIN = {
@@ -36,8 +37,7 @@ class Stake:
     faults: Sequence[Finding]
     """As first seen."""
     services: Collection[Service]
-    projects: Mapping[str, Collection[str]]
-    """For each service whose Compose projects are known, by its name in lower case."""
+    meant: Meant
     aside: Collection[str]
     changed: Collection[tuple[str, str]]
     """Each target with its system. Whatever was changed must be left healthy."""
@@ -53,28 +53,23 @@ class Stake:
         seen = [each for each in first if each.system not in aside]
         core = _core(seen, topic)
         named = {*topic.services} or {name for each in core if each.service for name in each.told_of}
-        projects = _projects(core, topic, [each for each in seen if any(map(each.runner.may_be, named))])
+        meant = Meant.of(topic, core, seen)
         while True:
-            near = [each for each in seen if not is_namesake(each, projects) or each in core]
+            near = [each for each in seen if not meant.excludes(each) or each in core]
             named |= {each.about for each in near if any(map(each.runner.may_be, named))}
             services = named | _aliases(named, near) | _alerted_containers(named, near)
             faults = [each for each in near if each.failing and (each in core or _is_of(each, services))]
             needed = {service for each in faults for service in needs_of(each)}
-            # A log does not say which project's `db` it cannot reach.
-            unplaced = {each.name.casefold() for each in needed} & projects.keys()
-            if needed <= named and not unplaced:
+            # A log does not say where the `db` that it cannot reach runs.
+            if needed <= named and meant.anywhere(needed) == meant:
                 break
-            named |= needed
-            projects = {name: projects[name] for name in projects.keys() - unplaced}
+            named, meant = named | needed, meant.anywhere(needed)
         muted = [each for each in core if each.muted and faults]
-        return cls([*faults, *muted], services, projects, aside, changed)
-
-    def names(self, system: str, service: Service) -> bool:
-        return system not in self.aside and any(map(service.may_be, self.services))
+        return cls([*faults, *muted], services, meant, aside, changed)
 
     def concerns(self, finding: Finding) -> bool:
-        is_named = any(self.names(finding.system, each) for each in (*finding.told_of, finding.runner))
-        return is_named and not is_namesake(finding, self.projects)
+        is_named = any(name.may_be(s) for name in (*finding.told_of, finding.runner) for s in self.services)
+        return is_named and finding.system not in self.aside and not self.meant.excludes(finding)
 
     def holds(self, finding: Finding) -> bool:
         if finding.system in self.aside and (finding.system, finding.subject) not in self.changed:
@@ -113,34 +108,16 @@ def _core(seen: Sequence[Finding], topic: Topic) -> list[Finding]:
         alerts = [each for each in seen if each.is_alert and is_asked_about(each, topic)]
         down = (each for each in seen if any(_tells_of(alert, each) for alert in alerts))
         return [*alerts, *down, *spoken_of(topic.alerts, seen)]
-    failing = [
-        each
-        for each in seen
-        if each.failing
-        and (
-            {each.place, *each.alerted_projects} & {*topic.namespaces}
-            if topic.namespaces
-            else each.system in (topic.systems or [each.system])
-        )
-    ]
+    failing = [each for each in seen if each.failing and _lies_in(each, topic)]
     gravest = [each for each in failing if each.level == "critical"] or failing
     return [*gravest, *spoken_of([each.subject for each in gravest if each.is_alert], seen)]
 
 
-def _projects(core: Sequence[Finding], topic: Topic, runners: Sequence[Finding]) -> dict[str, set[str]]:
-    """A service that a person names alone may be any project's, whatever else fails."""
-    told = [(each.name, {*topic.projects}) for each in topic.services]
-    told = told or [(each.service, each.projects and ({*topic.projects} or each.projects)) for each in core]
-    found: defaultdict[str, set[str]] = defaultdict(set)
-    for name, projects in (*told, *((f.service, f.projects) for f in runners if f.subject != f.service)):
-        found[name.casefold()] |= projects or {""}
-    return {name: projects for name, projects in found.items() if all(projects)}
-
-
-def is_namesake(finding: Finding, projects: Mapping[str, Collection[str]]) -> bool:
-    """Of a service that is meant, in another Compose project."""
-    meant = projects.get(finding.service.casefold())
-    return bool(meant and finding.projects and finding.projects.isdisjoint(meant))
+def _lies_in(finding: Finding, topic: Topic) -> bool:
+    if topic.namespaces:
+        return not {finding.place, *(each.project for each in finding.sites)}.isdisjoint(topic.namespaces)
+    systems = {finding.system, *(each.host for each in finding.sites)}
+    return not topic.systems or not systems.isdisjoint(topic.systems)
 
 
 def spoken_of(alerts: Collection[str], seen: Sequence[Finding]) -> list[Finding]:

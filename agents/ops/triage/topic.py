@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Sequence
 
-from agents.ops.findings import Finding, Service, Topic
+from agents.ops.findings import Finding, Service, Site, Topic, nodes_in
 from agents.ops.journal.entry import Entry
 from agents.ops.names import stem_of, workload_of
 from agents.ops.routing import TRIAGE
@@ -43,14 +43,20 @@ def topic_of(complaint: str, seen: Sequence[Finding], thread: Sequence[Entry] = 
     """Under an alert, its name means that alert. Words that name nothing mean what the thread is about."""
     earlier = [(entry.kind, entry.topic) for entry in sorted(thread, key=lambda e: e.at) if entry.topic]
     alerted = next((topic for kind, topic in reversed(earlier) if kind == "alert"), None)
-    if alerted and any(_says(complaint, name) for name in alerted.alerts):
-        return alerted
+    if alerted and (said := [name for name in alerted.alerts if _says(complaint, name)]):
+        return _kept_to(said, alerted)
     named = _named(complaint, seen)
     if not earlier or named != Topic():
         return named
     # An alert's end is dated before word of it comes, so a triage in between still has it firing.
     latest = earlier[-1][1]
-    return alerted if alerted and latest.fires else latest
+    return _kept_to(latest.alerts, alerted) if alerted and latest.fires else latest
+
+
+def _kept_to(names: Collection[str], group: Topic) -> Topic:
+    """Stock settings put alerts of many names in one group."""
+    alerts = tuple(name for name in group.alerts if name in names)
+    return group.model_copy(update={"alerts": alerts or group.alerts})
 
 
 def _named(complaint: str, seen: Sequence[Finding]) -> Topic:
@@ -73,19 +79,20 @@ def _named(complaint: str, seen: Sequence[Finding]) -> Topic:
         alerts=tuple(sorted({each.subject for each in alerts})),
         services=tuple(sorted(services)),
         namespaces=() if services else tuple(sorted(namespaces)),
-        projects=_projects(services, namespaces, words, seen),
+        sites=_sites(services, namespaces, words, seen),
         systems=tuple(sorted({each.system for each in seen if each.system.casefold() in words})),
     )
 
 
-def _projects(
+def _sites(
     services: set[Service], namespaces: set[str], words: Collection[str], seen: Sequence[Finding]
-) -> tuple[str, ...]:
-    """None, unless all that is named is placed in one: `shop/web`, `shop-web-1` or `shop`."""
+) -> tuple[Site, ...]:
+    """None, unless all that is named is placed in a Compose project: `shop/web`, `shop-web-1` or `shop`."""
     containers = [f for f in seen if f.project and f.subject != f.service and f.subject.casefold() in words]
     places = {each.namespace for each in services - {f.about for f in containers}} if services else namespaces
     places = places | {each.project for each in containers}
-    return tuple(sorted(places)) if places <= {name for each in seen for name in each.projects} else ()
+    projects = {each.project for each in seen if each.project}
+    return tuple(Site(project=each) for each in sorted(places)) if places <= projects else ()
 
 
 def _meant_by(word: str, seen: Sequence[Finding]) -> list[str]:
@@ -100,7 +107,9 @@ def _meant_by(word: str, seen: Sequence[Finding]) -> list[str]:
 
 
 def _services(words: Collection[str], seen: Sequence[Finding]) -> set[Service]:
-    known = {about for each in seen if each.service for about in each.told_of}
+    # A host that is a system stands for all that runs there.
+    nodes = {node for each in seen for node in nodes_in(each.sites)} - {each.system for each in seen}
+    known = {each.about for each in seen if each.service} | {*map(Service, nodes)}
     names = {each.name.casefold() for each in known}
     found = {service for word in words if "/" in word and (service := Service.at(word)).name in names}
     found |= {

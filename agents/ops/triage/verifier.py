@@ -13,7 +13,7 @@ from agents.ops.findings import Finding
 from agents.ops.fleet import Fleet
 from agents.ops.link import Link
 from agents.ops.shown import length_of
-from agents.ops.triage.checks import FINDINGS_KEPT, in_reach, unladen, without_twins
+from agents.ops.triage.checks import FINDINGS_KEPT, in_reach, placed, unladen, without_twins
 from agents.ops.triage.incident import Incident
 from agents.requests import Access
 from agents.turn import announce, quietly
@@ -49,7 +49,7 @@ class Verifier:
             checked = await asyncio.gather(
                 *(_recheck(link, incident) for link in links.values() if link.name in wanted)
             )
-        found = [finding for findings in checked for finding in findings]
+        found = placed([finding for findings in checked for finding in findings], links.values())
         found += [each for each in incident.findings if each.system in links.keys() - wanted]
         gone = [
             Finding(system=name, level="unknown", summary="Not checked. It is out of this channel's reach.")

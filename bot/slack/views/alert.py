@@ -1,5 +1,6 @@
 """An alert group's thread: its first message, which is kept current, and the little that is said under it."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 
@@ -104,6 +105,14 @@ def cleared(episode: Episode, *, card_waits: bool) -> Message:
 def again(episode: Episode, *, last_word: bool) -> Message:
     quiet = " It is flapping, so from now on only the first message shows its state." if last_word else ""
     return _giving_way(notice(f"✗ {episode.latest.name} is firing again.{quiet}", _triage_button(episode)))
+
+
+def firing_too(titles: Sequence[str]) -> Message:
+    """An edit of an old message notifies nobody, and this may be another outage."""
+    shown = titles[:ALERTS_SHOWN]
+    more = f", and {len(titles) - len(shown):,} more" if titles[ALERTS_SHOWN:] else ""
+    buttons = choice_buttons([Choice(label=f"Triage {t}", orchestrator="triage", text=t) for t in shown])
+    return _giving_way(notice(f"✗ Now firing too: {', '.join(shown)}{more}.", buttons))
 
 
 def no_triage(episode: Episode, rules: Alerts) -> Message:

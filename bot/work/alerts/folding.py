@@ -42,6 +42,13 @@ def fold(earlier: Episode | None, news: Notification, reopen_within: timedelta) 
     )
 
 
+def newly_joined(earlier: Episode, episode: Episode) -> list[str]:
+    """The titles of alerts that are news. Another pod of a service that already fires is none."""
+    known = {alert.title for alert in earlier.firing}
+    ids = {alert.id for alert in earlier.firing}
+    return sorted({alert.title for alert in episode.firing if alert.id not in ids} - known - {""})
+
+
 def _is_past(episode: Episode, news: Notification) -> bool:
     known = {alert.id: alert for alert in episode.alerts}
     if not news.firing:

@@ -4,7 +4,7 @@ import hashlib
 import json
 import re
 import uuid
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import Annotated, Literal
 
@@ -12,13 +12,14 @@ from pydantic import AwareDatetime, BaseModel, BeforeValidator, Field, Validatio
 from pydantic.alias_generators import to_camel
 
 from agents.errors import Mistake
+from agents.ops.findings import Site
 from agents.ops.shown import shortened
 from agents.ops.systems.alertmanager.silence import LABEL
-from agents.ops.systems.prometheus.labels import nodes_of, own_labels, projects_of, service_of
+from agents.ops.systems.prometheus.labels import own_labels, service_of, sites_of
 from agents.redaction import redact_value
 from bot.settings.schema import Alerts
 from bot.slack.text import one_line
-from bot.store.items import Alert, Notification
+from bot.store.items import Alert, Notification, alert_title
 
 ALERTS_KEPT = 200
 LABELS_KEPT = 12
@@ -59,7 +60,7 @@ def read_notification(body: bytes, settings: Alerts, now: datetime) -> Notificat
     kept, rest = firing_first[:ALERTS_KEPT], firing_first[ALERTS_KEPT:]
     current = [labels | alert.labels for alert in kept if alert.status == kept[0].status]
     annotations = kept[0].annotations | group.common_annotations
-    names = dict.fromkeys(alert.labels.get("alertname", "") for alert in kept)
+    names = dict.fromkeys(each.get("alertname", "") for each in current)
     summary = next((key for key in ("summary", "message", "description") if annotations.get(key)), "")
     details = [_pairs(labels, {"alertname": labels.get("alertname", "")})] + [
         f"{_text(key, 40)}: {_text(value, 400, key)}"
@@ -82,8 +83,7 @@ def read_notification(body: bytes, settings: Alerts, now: datetime) -> Notificat
         unlisted=group.truncated_alerts + sum(alert.status == "firing" for alert in rest),
         wants_triage=wants_triage,
         matchers=_matchers(labels),
-        nodes=tuple(_text(each, 80) for each in nodes_of(current)),
-        projects=tuple(_text(each, 80) for each in projects_of(current)),
+        sites=_sites(current),
     )
 
 
@@ -104,10 +104,16 @@ def _parse(body: bytes) -> _Group:
         raise Mistake(f"{cause}. Send the JSON of an Alertmanager webhook, version 4.") from None
 
 
+def _sites(labelled: Sequence[Mapping[str, str]]) -> tuple[Site, ...]:
+    return tuple(Site(*(_text(part, 80) for part in site)) for site in sites_of(labelled))
+
+
 def _alert(alert: _Alert, common: Mapping[str, str], now: datetime) -> Alert:
+    name, own = _text(alert.labels.get("alertname", ""), 120) or "Alert", [alert.labels]
     return Alert(
         id=_digest(sorted(alert.labels.items())),
         text=_pairs(alert.labels, common),
+        title=alert_title(name, _text(service_of(own), 80), _sites(own)),
         starts_at=alert.starts_at,
         ends_at=None if alert.status == "firing" else max(alert.ends_at or now, alert.starts_at),
     )

@@ -9,7 +9,7 @@ from typing import Literal
 from redis.exceptions import RedisError
 
 from agents.changes import REPORT
-from agents.ops.findings import Service, Topic
+from agents.ops.findings import Service, Topic, nodes_in
 from agents.ops.journal.entry import Entry
 from agents.ops.shown import counted
 from agents.ops.systems.prometheus.labels import namespace_of
@@ -23,7 +23,7 @@ from bot.slack.views import alert as view
 from bot.store.alerts import Episode
 from bot.store.items import AlertChore, Notification, Question, Submit, conversation_of, message_id
 from bot.store.whole import Store
-from bot.work.alerts.folding import fold
+from bot.work.alerts.folding import fold, newly_joined
 from bot.work.alerts.silences import silence_choice, with_silence
 from bot.work.clock import now
 from bot.work.people import people_in, send_dm
@@ -33,6 +33,7 @@ log = logging.getLogger(__name__)
 # Slack allows about 50 edits a minute, and cards and progress messages need theirs.
 REDRAWS, REDRAW_WINDOW = 4, timedelta(seconds=10)
 FLAPS_SAID = 3
+JOINS_SAID, JOINS_WINDOW = 5, timedelta(hours=1)
 ALERTS_TOLD = 20
 PEOPLE_TOLD, UNSHOWN_TOLD_EVERY = 10, timedelta(hours=1)
 
@@ -111,6 +112,10 @@ class AlertThreads:
         elif (earlier.added, earlier.gone) != (episode.added, episode.gone):
             firing = counted(len(episode.firing) + episode.unlisted, "alert")
             await self._journal(episode, f"now has {firing}", news.received_at)
+            joined = newly_joined(earlier, episode)
+            limit = JOINS_SAID, JOINS_WINDOW
+            if joined and await self.store.allowances.spend(f"joined:{episode.id}", news.id, *limit):
+                await self._say(episode, news.id, view.firing_too(joined))
 
     async def _tell_cards(self, episode: Episode) -> bool:
         """An approver may read only the card. True if one waits in the thread."""
@@ -208,11 +213,12 @@ def _topic(episode: Episode) -> Topic:
     news = episode.latest
     labels = dict(each.split("=", 1) for each in news.matchers) | {"alertname": news.name}
     namespace = namespace_of([labels])
+    nodes = map(Service, nodes_in(news.sites))
     return Topic(
         alerts=tuple(news.name.split(", ")),
-        services=(Service(news.service, namespace), *map(Service, news.nodes)) if news.service else (),
+        services=(Service(news.service, namespace), *nodes) if news.service else (),
         namespaces=(namespace,) if namespace else (),
-        projects=news.projects,
+        sites=news.sites if news.service else (),
         fires=not episode.cleared_at,
     )
 

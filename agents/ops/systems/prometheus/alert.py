@@ -7,15 +7,14 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
-from agents.ops.findings import Finding, Level, Service
+from agents.ops.findings import Finding, Level, Service, nodes_in
 from agents.ops.shown import MAX_ROWS, age, counted, shortened, table
 from agents.ops.systems.prometheus.labels import (
     PROJECT_LABEL,
     namespace_of,
-    nodes_of,
     own_labels,
-    projects_of,
     service_of,
+    sites_of,
     sources_of,
 )
 from agents.tools import Evidence
@@ -136,7 +135,7 @@ def _grouped(alerts: Sequence[Alert], *, by_service: bool = False) -> list[tuple
             if service.name and (by_service or where or len(namesakes) > 1):
                 where = f" on {service}"
             loudest = [each for each in group if each.state == group[0].state]
-            if len(nodes := nodes_of([each.labels for each in loudest])) == 1:
+            if len(nodes := nodes_in(sites_of([each.labels for each in loudest]))) == 1:
                 where = f" on {nodes[0]}"
             ranked.append((rank, loudest, where))
     # Each name has its first before any has its second, so a storm of one alert hides no other.
@@ -158,8 +157,7 @@ def _finding(system: str, group: Sequence[Alert], where: str) -> Finding:
         evidence=tuple(shortened(line, 300) for line in lines if line),
         service=worst.service.name,
         namespace=worst.service.namespace,
-        nodes=nodes_of([alert.labels for alert in group]),
-        alerted_projects=projects_of([alert.labels for alert in group]),
+        sites=sites_of([alert.labels for alert in group]),
         sources=tuple(sorted({name for alert in group for name in sources_of(alert.labels)})),
     )
 

@@ -1,9 +1,9 @@
 """What the labels of an alert, a target or a series say that it is about."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
-from agents.ops.findings import Service
+from agents.ops.findings import Service, Site
 from agents.ops.names import cronjob_of, workload_of
 
 _COPIED = "container_label_"
@@ -33,7 +33,7 @@ _ON_A_WORKLOAD = re.compile(
 )
 _ON_A_NODE = re.compile(r"(?i)node(?![._-]?js)|kubelet|(?:memory|disk|pid)_?pressure")
 _MEASURES_NODES = re.compile(r"(?:kubernetes-)?nodes?|.*node.?exporter.*")
-MOST_NODES = 20
+MOST_SITES = 20
 
 
 def own_labels(labels: Mapping[str, str]) -> dict[str, str]:
@@ -91,26 +91,25 @@ def namespace_of(labelled: Sequence[Mapping[str, str]]) -> str:
     return found.pop() if len(found) == 1 else ""
 
 
-def nodes_of(labelled: Sequence[Mapping[str, str]]) -> tuple[str, ...]:
-    """The nodes that they are about, where a job that scrapes many things passes for their service."""
-
-    def node(labels: Mapping[str, str]) -> str:
-        # Any pod's series may carry the node that it runs on.
-        name, job, service = (labels.get(key, "") for key in ("alertname", "job", "service"))
-        is_meant = _ON_A_NODE.search(name) or any(map(_MEASURES_NODES.fullmatch, (job, service)))
-        return labels.get("node", "") if is_meant and job and _service(labels) == job else ""
-
-    return _if_all(map(node, labelled))[:MOST_NODES]
+def sites_of(labelled: Sequence[Mapping[str, str]]) -> tuple[Site, ...]:
+    """Where they fire, if each of them says so."""
+    sites = set(map(_site, labelled))
+    return tuple(sorted(sites)) if all(map(any, sites)) and len(sites) <= MOST_SITES else ()
 
 
-def projects_of(labelled: Sequence[Mapping[str, str]]) -> tuple[str, ...]:
-    """Their Compose projects, if each of them has one."""
-    return _if_all(labels.get(PROJECT_LABEL, "") for labels in labelled)
-
-
-def _if_all(names: Iterable[str]) -> tuple[str, ...]:
-    found = set(names)
-    return tuple(sorted(found)) if all(found) else ()
+def _site(labels: Mapping[str, str]) -> Site:
+    name, job, scraped, node = (labels.get(key, "") for key in ("alertname", "job", "service", "node"))
+    service, cluster = _service(labels), labels.get("cluster", "")
+    # Only cAdvisor and a node exporter are sure to run on the machine that they measure.
+    host = re.sub(r":\d+$", "", labels.get("instance", ""))
+    if service and service in map(labels.get, _CADVISOR_LABELS):
+        return Site(host or cluster, labels.get(PROJECT_LABEL, ""))
+    is_hidden = bool(job) and service == job
+    if any(map(_MEASURES_NODES.fullmatch, (job, scraped))):
+        return Site(cluster or host, node=(node or host) if is_hidden else "")
+    # Any pod's series may carry the node that it runs on, and RabbitMQ has nodes of its own.
+    is_on_a_node = is_hidden and _ON_A_NODE.search(name) and "exporter" not in scraped
+    return Site(cluster, node=node if is_on_a_node else "")
 
 
 def sources_of(labels: Mapping[str, str]) -> set[str]:

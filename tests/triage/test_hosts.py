@@ -1,0 +1,129 @@
+"""Several hosts or clusters run the same services. An alert says on which it fires."""
+
+import pytest
+
+from agents.ops.findings import Site
+from agents.ops.fleet import Fleet, Named
+from agents.ops.systems.docker import DOCKER
+from agents.ops.triage.checks import on_systems
+from agents.requests import Access
+from bot.demo.shop.alertmanager import SimulatedAlertmanager
+from bot.demo.shop.docker import SimulatedDocker
+from bot.demo.shop.prometheus import Alert
+from tests.alerts.test_cadvisor import PROJECT, SERVICE
+from tests.team import OPERATOR, OPS
+from tests.triage.test_compose_projects import alerted
+
+LABELS = {"com.docker.compose.service": "redis", "com.docker.compose.project": "shop"}
+
+
+@pytest.fixture
+async def hosts(team):
+    """The container on app-02 is unhealthy."""
+    async with (
+        SimulatedAlertmanager([]).serving() as manager,
+        SimulatedDocker().serving() as first,
+        SimulatedDocker().serving() as second,
+    ):
+        first.run("shop-redis-1", labels=LABELS, health="healthy")
+        second.run("shop-redis-1", labels=LABELS, health="unhealthy")
+        docker = {"app-01": first.settings, "app-02": second.settings}
+        systems = {name: {"kind": "docker"} | settings for name, settings in docker.items()}
+        team.settings["systems"] = {"alertmanager": manager.settings} | systems
+        team.settings["triage"] = {"healthy_for": "1s"}
+        yield manager, first
+
+
+def on_redis(host, *, copies_labels=True):
+    labels = {"alertname": "ContainerHighCpu", "name": "shop-redis-1", "instance": f"{host}:8080"}
+    return Alert(labels | ({SERVICE: "redis", PROJECT: "shop"} if copies_labels else {}))
+
+
+def on_host(name, host):
+    return Alert({"alertname": name, "job": "node", "instance": f"{host}:9100", "severity": "critical"})
+
+
+@pytest.mark.parametrize("copies_labels", [True, False])
+@pytest.mark.parametrize("host", ["app-01", "app-01.example.com"])
+async def test_an_alert_raises_no_card_on_another_host(team, hosts, host, copies_labels):
+    manager, _ = hosts
+    manager.alerts.append(on_redis(host, copies_labels=copies_labels))
+    thread = await alerted(team, manager)
+    asked = await team.command("/triage ContainerHighCpu", channel=OPS)
+
+    for each in (thread, asked):
+        await each.shows("I took this to be about the redis in shop on app-01")
+        assert "Attempt 1" not in each.text
+
+
+@pytest.mark.parametrize("host", ["app-02", "cadvisor"])
+async def test_an_alert_on_that_host_or_on_an_unknown_one_raises_the_card(team, hosts, host):
+    manager, _ = hosts
+    manager.alerts.append(on_redis(host))
+
+    await (await alerted(team, manager)).shows("Attempt 1 of 3: Restart container shop-redis-1 on app-02")
+
+
+async def test_a_fault_on_another_host_does_not_hold_up_resolved(team, hosts):
+    manager, first = hosts
+    first.containers["shop-redis-1"].health = "unhealthy"
+    manager.alerts.append(on_redis("app-01"))
+    thread = await alerted(team, manager)
+    card = await thread.shows("this needs an operator")
+    assert "shop-redis-1 on app-01" in card.readable
+    manager.alerts.clear()
+    await team.slack.click(OPERATOR, card, "Approve")
+
+    await thread.shows("Resolved.")
+
+
+async def test_one_hosts_alert_is_not_anothers(team, hosts):
+    manager, _ = hosts
+    manager.alerts += [on_host("HostOutOfDiskSpace", "app-01"), on_host("HostOutOfMemory", "app-02")]
+    await team.start()
+
+    note = await (await team.command("/triage HostOutOfMemory", channel=OPS)).shows("Handing over")
+    assert "Still failing: HostOutOfMemory on app-02" in note.readable
+    assert "HostOutOfDiskSpace" not in note.readable.partition("Still failing")[2]
+
+
+@pytest.mark.parametrize("job", ["node", "node-exporter"])
+async def test_a_host_stands_for_its_containers_and_its_alerts(team, hosts, job):
+    manager, _ = hosts
+    manager.alerts.append(Alert(on_host("HostOutOfMemory", "app-02").labels | {"job": job}))
+    await team.start()
+    thread = await team.command("/triage app-02", channel=OPS)
+
+    assert "shop-redis-1 on app-02" in (await thread.card()).readable
+    assert "no link" not in thread.text
+
+
+@pytest.mark.parametrize(("cluster", "has_card"), [("prod", True), ("staging", False), ("eu-1", True)])
+async def test_an_alerts_cluster_is_the_system_of_that_name(team, shop, cluster, has_card):
+    labels = {"alertname": "Errors", "service": "checkout", "cluster": cluster}
+    async with (
+        SimulatedAlertmanager([Alert(labels)]).serving() as manager,
+        SimulatedDocker().serving() as host,
+    ):
+        team.settings["systems"] |= {
+            "alertmanager": manager.settings,
+            "staging": {"kind": "docker"} | host.settings,
+        }
+        thread = await alerted(team, manager)
+
+        await thread.shows("Attempt 1" if has_card else "I took this to be about the checkout on staging")
+
+
+async def test_a_host_is_known_by_its_address_too():
+    urls = {
+        "a": "tcp://10.0.0.5:2376",
+        "b": "tcp://10.0.0.6:1",
+        "c": "tcp://10.0.0.6:2",
+        "d": "tcp://localhost:1",
+    }
+    fleet = Fleet({name: Named(DOCKER, DOCKER.settings(url=url)) for name, url in urls.items()})
+    links = fleet.within(Access())
+
+    found = [on_systems([Site(host)], links) for host in ("10.0.0.5", "10.0.0.6", "localhost")]
+    assert found == [(Site("a"),), (Site(),), (Site(),)]
+    await fleet.close()
