@@ -103,6 +103,8 @@ def test_a_bare_done_is_a_claim_where_a_change_was_asked_for():
         assert flagged(text, question="restart checkout")
         assert not flagged(text, question="restart checkout", checkout="applied")
         assert not flagged(text, question="note that we restarted checkout")
+        assert not flagged(text, question="add a note: restarted checkout")
+        assert flagged(text, question="list the pods and restart checkout")
         assert not flagged(text)
     assert not flagged("Done. The card is waiting.", question="restart checkout", checkout="open")
 
