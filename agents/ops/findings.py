@@ -54,6 +54,10 @@ class Site(NamedTuple):
     node: str = ""
     """What an alert is about, if its service is only the job that scraped it."""
 
+    def __str__(self) -> str:
+        host = self.node or self.host
+        return " ".join(filter(None, [self.project and f"in {self.project}", host and f"on {host}"]))
+
     def may_be(self, other: "Site") -> bool:
         return all(mine == theirs for mine, theirs in zip(self, other, strict=True) if mine and theirs)
 

@@ -1,6 +1,6 @@
 """What people send, as it waits in the queue: plain data, with no Slack markup."""
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable
 from datetime import datetime
 from typing import Annotated, Literal
 
@@ -210,11 +210,7 @@ class Alert(Data, frozen=True):
     ends_at: datetime | None
     """None while it fires."""
     title: str = ""
-
-
-def alert_title(name: str, service: str, sites: Sequence[Site]) -> str:
-    about, *others = nodes_in(sites) or [service]
-    return f"{name} on {about}" if about and not others else name
+    """Its name, service and site. Another pod's alert has the same one."""
 
 
 class Notification(Sent, frozen=True):
@@ -237,7 +233,8 @@ class Notification(Sent, frozen=True):
 
     @property
     def title(self) -> str:
-        return alert_title(self.name, self.service, self.sites)
+        about, *others = nodes_in(self.sites) or [self.service]
+        return f"{self.name} on {about}" if about and not others else self.name
 
     @property
     def headline(self) -> str:

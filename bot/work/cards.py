@@ -152,12 +152,13 @@ def _change(approval: Approval) -> Entry:
 
 def _resumption(approval: Approval) -> Question:
     denial = approval.state == "denied"
+    approvers = () if approval.state == "expired" else approval.approvers
     ending = Ending(
         approval=approval.in_place_of or approval.id,
         plan=approval.plan if approval.in_place_of else None,
         state=approval.state,
         detail="" if approval.state == "superseded" else approval.detail,
-        users=(approval.votes[-1].user,) if denial else tuple(approval.approvers),
+        users=(approval.votes[-1].user,) if denial else tuple(approvers),
         at=approval.since,
     )
     return Question(

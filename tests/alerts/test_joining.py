@@ -1,6 +1,6 @@
 """Stock Alertmanager settings group by namespace, or not at all, so one thread may get any alert."""
 
-from tests.alerts.test_threads import first_thread, start
+from tests.alerts.test_threads import first_thread, start, threads
 from tests.alerts.webhook import alert, notification, send
 
 
@@ -24,3 +24,31 @@ async def test_another_outage_gets_a_reply_and_a_button(team):
     (reply,) = (each for each in thread.replies if "Now firing too" in each.readable)
     assert "Now firing too: ErrorRate on checkout." in reply.readable
     assert reply.buttons == ["Triage ErrorRate on checkout"]
+
+
+async def test_an_alert_that_flaps_beside_another_is_told_once(team):
+    await start(team)
+    await send(team.url, group(lingering()))
+    thread = await first_thread(team)
+    for at in range(0, 120, 20):
+        await send(team.url, group(lingering(), alert(starts=at)))
+        await send(team.url, group(lingering(), alert(starts=at, ends=at + 10)))
+    await send(team.url, group(lingering(), alert(service="cart")))
+
+    await thread.shows("Now firing too: ErrorRate on cart.")
+    assert thread.text.count("Now firing too") == 2
+
+
+async def test_another_service_after_a_clear_is_no_recurrence(team):
+    await start(team)
+    await send(team.url, notification(alert()))
+    await send(team.url, notification(alert(ends=30)))
+    await send(team.url, notification(alert("checkout-2", starts=60)))
+    await (await first_thread(team)).shows("is firing again")
+    await send(team.url, notification(alert("checkout-2", starts=60, ends=90)))
+    await send(
+        team.url, notification(alert("checkout-2", starts=60, ends=90), alert(service="cart", starts=120))
+    )
+
+    (new,) = await team.slack.wait_for(lambda: threads(team)[1:])
+    assert "Firing · ErrorRate on cart" in new.root.readable

@@ -9,8 +9,9 @@ from agents.ops.triage.checks import on_systems
 from agents.requests import Access
 from bot.demo.shop.alertmanager import SimulatedAlertmanager
 from bot.demo.shop.docker import SimulatedDocker
-from bot.demo.shop.prometheus import Alert
+from bot.demo.shop.prometheus import Alert, SimulatedPrometheus
 from tests.alerts.test_cadvisor import PROJECT, SERVICE
+from tests.alerts.webhook import TOKEN
 from tests.team import OPERATOR, OPS
 from tests.triage.test_compose_projects import alerted
 
@@ -105,6 +106,7 @@ async def test_an_alerts_cluster_is_the_system_of_that_name(team, shop, cluster,
         SimulatedAlertmanager([Alert(labels)]).serving() as manager,
         SimulatedDocker().serving() as host,
     ):
+        host.run("checkout")
         team.settings["systems"] |= {
             "alertmanager": manager.settings,
             "staging": {"kind": "docker"} | host.settings,
@@ -127,3 +129,50 @@ async def test_a_host_is_known_by_its_address_too():
     found = [on_systems([Site(host)], links) for host in ("10.0.0.5", "10.0.0.6", "localhost")]
     assert found == [(Site("a"),), (Site(),), (Site(),)]
     await fleet.close()
+
+
+async def test_a_named_host_leaves_out_the_alert_on_another(team, hosts):
+    manager, _ = hosts
+    manager.alerts.append(on_redis("app-02"))
+    await team.start()
+
+    await (await team.command("/triage redis on app-01", channel=OPS)).shows("I see no fault in redis")
+
+
+async def test_a_system_that_does_not_run_a_service_rules_none_out(team, shop):
+    async with SimulatedDocker().serving() as host:
+        host.run("legacy", health="unhealthy")
+        team.settings["systems"]["docker"] = host.settings
+        await team.start()
+        thread = await team.command("/triage legacy is down in prod", channel=OPS)
+
+        assert "Restart container legacy" in (await thread.card()).readable
+
+
+async def test_a_cluster_that_only_alertmanager_sees_counts(team, hosts):
+    manager, _ = hosts
+    labels = {"alertname": "Errors", "service": "redis"}
+    manager.alerts.append(Alert(labels | {"cluster": "app-01"}))
+    async with SimulatedPrometheus().serving() as prometheus:
+        prometheus.alerts.append(Alert(labels))
+        team.settings["systems"]["prometheus"] = prometheus.settings
+        await team.start()
+
+        thread = await team.command("/triage Errors", channel=OPS)
+        await thread.shows("I took this to be about the redis on app-01")
+
+
+@pytest.mark.parametrize("joins", ["api on app-01", "redis on app-02"])
+async def test_the_button_for_an_alert_that_joins_is_about_that_one(team, hosts, joins):
+    manager, first = hosts
+    service, host = joins.split(" on ")
+    first.containers["shop-redis-1"].health = "unhealthy"
+    first.run("shop-api-1", labels=LABELS | {"com.docker.compose.service": "api"}, health="unhealthy")
+    manager.alerts.append(on_redis("app-01"))
+    thread = await alerted(team, manager, triage=False)
+    manager.alerts.append(Alert(on_redis(host).labels | {SERVICE: service, "name": f"shop-{service}-1"}))
+    await manager.notify(f"{team.url}/alerts", TOKEN)
+
+    reply = await thread.shows("Now firing too")
+    await team.slack.click(OPERATOR, reply, f"Triage ContainerHighCpu on {service} in shop on {host}")
+    assert f"Restart container shop-{service}-1 on {host}" in (await thread.card()).readable

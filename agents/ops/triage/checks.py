@@ -1,6 +1,7 @@
 """Checks systems side by side, and puts what they find in the order that a person should read it."""
 
 import asyncio
+from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from itertools import islice
 
@@ -138,8 +139,12 @@ def without_twins(findings: Sequence[Finding], links: Mapping[str, Link]) -> lis
         return links[finding.system].system.title
 
     reporter = {fault(finding): kind(finding) for finding in findings if finding.muted}
+    # Only Alertmanager sees external labels, and `cluster` is mostly one.
+    sites: defaultdict[tuple[str, ...], set[Site]] = defaultdict(set)
+    for each in (each for each in findings if each.failing and each.is_alert):
+        sites[fault(each)].update(each.sites)
     return [
-        finding
+        finding.model_copy(update={"sites": tuple(sorted(sites[fault(finding)])) or finding.sites})
         if not finding.failing or reporter.setdefault(fault(finding), kind(finding)) == kind(finding)
         else Finding(
             system=finding.system,

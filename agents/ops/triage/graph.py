@@ -54,7 +54,7 @@ RUNBOOK_SHOWN = 800
 
 _CLOSES = {
     "denied": "the change was denied",
-    "expired": "nobody approved the change in time",
+    "expired": "the change was not approved in time",
     "superseded": "a newer plan for the same target took this one's place",
 }
 

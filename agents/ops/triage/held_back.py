@@ -1,6 +1,6 @@
 """The faults for which a run has a fix and puts up no card: why not, and the buttons that would."""
 
-from agents.ops.findings import Finding, Site
+from agents.ops.findings import Finding
 from agents.ops.triage.incident import Incident
 from agents.ops.triage.wording import LISTED, lines, listed
 from agents.updates import Choice
@@ -40,7 +40,7 @@ def _why_apart(incident: Incident, fault: Finding) -> str:
     if fault.system in incident.aside:
         return f"{fault.system} was not asked about"
     if (meant := incident.stake.meant).excludes(fault):
-        sites = listed(sorted(map(_site, meant.sites_for(fault))), LISTED)
+        sites = listed(sorted(map(str, meant.sites_for(fault))), LISTED)
         return f"I took this to be about the {fault.service} {sites}"
     if not incident.is_named:
         places = incident.topic and (incident.topic.namespaces or incident.topic.systems)
@@ -55,8 +55,3 @@ def _why_apart(incident: Incident, fault: Finding) -> str:
     return (
         f"I took this to be about {listed([*map(str, services)], LISTED)}, and no name or log links the two"
     )
-
-
-def _site(site: Site) -> str:
-    host = site.host or site.node
-    return " ".join(filter(None, [site.project and f"in {site.project}", host and f"on {host}"]))

@@ -16,7 +16,13 @@ class Meant:
     def of(cls, topic: Topic, core: Sequence[Finding], seen: Sequence[Finding]) -> "Meant":
         """A service that a person names alone may be any of that name, wherever an alert on it fires."""
         told: list[tuple[str, Sequence[Site]]] = [(each.name, topic.sites) for each in topic.services]
-        told = told or [(each.service, _among(each.sites, topic.sites) or each.sites) for each in core]
+        told = told or [(f.service, _among(f.sites, topic.sites) or f.sites or topic.sites) for f in core]
+        # `prod` may also be meant as an environment, whose services run on several systems.
+        runs = {(f.system, name.casefold()) for f in seen for name in (f.service, f.subject)}
+        told = [
+            (name, [s if (s.host, name.casefold()) in runs else s._replace(host="") for s in sites])
+            for name, sites in told
+        ]
         # An alert may name a container in place of its service.
         names, meant = {name for name, _ in told}, cls._from(told)
         containers = (f for f in seen if f.runner.name in names - {"", f.service} and not meant.excludes(f))

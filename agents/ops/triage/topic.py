@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Sequence
+from itertools import product
 
 from agents.ops.findings import Finding, Service, Site, Topic, nodes_in
 from agents.ops.journal.entry import Entry
@@ -43,20 +44,26 @@ def topic_of(complaint: str, seen: Sequence[Finding], thread: Sequence[Entry] = 
     """Under an alert, its name means that alert. Words that name nothing mean what the thread is about."""
     earlier = [(entry.kind, entry.topic) for entry in sorted(thread, key=lambda e: e.at) if entry.topic]
     alerted = next((topic for kind, topic in reversed(earlier) if kind == "alert"), None)
-    if alerted and (said := [name for name in alerted.alerts if _says(complaint, name)]):
-        return _kept_to(said, alerted)
+    if alerted and (said := tuple(name for name in alerted.alerts if _says(complaint, name))):
+        return _part_of(alerted.model_copy(update={"alerts": said}), complaint, seen)
     named = _named(complaint, seen)
     if not earlier or named != Topic():
         return named
     # An alert's end is dated before word of it comes, so a triage in between still has it firing.
     latest = earlier[-1][1]
-    return _kept_to(latest.alerts, alerted) if alerted and latest.fires else latest
+    return latest.model_copy(update={"fires": alerted.fires}) if alerted and latest.fires else latest
 
 
-def _kept_to(names: Collection[str], group: Topic) -> Topic:
-    """Stock settings put alerts of many names in one group."""
-    alerts = tuple(name for name in group.alerts if name in names)
-    return group.model_copy(update={"alerts": alerts or group.alerts})
+def _part_of(group: Topic, complaint: str, seen: Sequence[Finding]) -> Topic:
+    """`ErrorRate on cart` leaves out the rest of the group. A summary, after a colon, may name anything."""
+    said = re.search(rf"(?i){re.escape(group.alerts[-1])} on ([^:]+)", complaint)
+    if not said or any(each.name == said[1] for each in group.services):
+        return group
+    named, place = _named(said[1], seen), "".join(group.namespaces[:1])
+    services = [Service(each.name, each.namespace or place) for each in named.services]
+    if not services or any(each.may_be(own) for each in services for own in group.services):
+        services = [*group.services]
+    return group.model_copy(update={"services": tuple(services), "sites": named.sites or group.sites})
 
 
 def _named(complaint: str, seen: Sequence[Finding]) -> Topic:
@@ -75,24 +82,25 @@ def _named(complaint: str, seen: Sequence[Finding]) -> Topic:
         its = [about for each in alerts if each.subject == name for about in each.told_of]
         if not any(service.may_be(each) for service in services for each in its):
             services |= {each for each in its if each.name}
+    systems = sorted({each.system for each in seen if each.system.casefold() in words})
+    sites = product(systems or [""], _projects(services, namespaces, words, seen) or [""])
     return Topic(
         alerts=tuple(sorted({each.subject for each in alerts})),
         services=tuple(sorted(services)),
         namespaces=() if services else tuple(sorted(namespaces)),
-        sites=_sites(services, namespaces, words, seen),
-        systems=tuple(sorted({each.system for each in seen if each.system.casefold() in words})),
+        sites=tuple(Site(*each) for each in sites if any(each)),
+        systems=tuple(systems),
     )
 
 
-def _sites(
+def _projects(
     services: set[Service], namespaces: set[str], words: Collection[str], seen: Sequence[Finding]
-) -> tuple[Site, ...]:
+) -> list[str]:
     """None, unless all that is named is placed in a Compose project: `shop/web`, `shop-web-1` or `shop`."""
     containers = [f for f in seen if f.project and f.subject != f.service and f.subject.casefold() in words]
     places = {each.namespace for each in services - {f.about for f in containers}} if services else namespaces
     places = places | {each.project for each in containers}
-    projects = {each.project for each in seen if each.project}
-    return tuple(Site(project=each) for each in sorted(places)) if places <= projects else ()
+    return sorted(places) if places <= {each.project for each in seen if each.project} else []
 
 
 def _meant_by(word: str, seen: Sequence[Finding]) -> list[str]:

@@ -7,6 +7,7 @@ from datetime import datetime, timedelta
 
 from bot.store.alerts import Episode, Heard
 from bot.store.items import Alert, Notification
+from bot.work.alerts.payload import ALERTS_KEPT
 
 # An alert can truly come back with its old start, after Prometheus has lost touch with Alertmanager.
 # So word that it fires is taken for a straggler only this soon after word that it ended.
@@ -19,13 +20,14 @@ def fold(earlier: Episode | None, news: Notification, reopen_within: timedelta) 
     if earlier and _is_past(earlier, news):
         return None
     if earlier is None or (news.firing and _is_over(earlier, news, reopen_within)):
-        began = min(alert.starts_at for alert in news.alerts)
+        began = min(news.alerts, key=lambda alert: (alert.ends_at is not None, alert.starts_at)).starts_at
         earlier = Episode(id=news.id, latest=news, since=_plausible(began, news))
     alerts = _merged(earlier, news)
     before, after = ({a.id for a in each if a.ends_at is None} for each in (earlier.alerts, alerts))
     listed = sum(alert.ends_at is None for alert in news.alerts)
     unlisted = max(listed + news.unlisted - len(after), 0) if news.firing and news.unlisted else 0
-    unended = {*earlier.unended, *(() if news.unlisted else before)} - {alert.id for alert in news.alerts}
+    is_cut = news.unlisted or len(news.alerts) >= ALERTS_KEPT
+    unended = {*earlier.unended, *(() if is_cut else before)} - {alert.id for alert in news.alerts}
     is_firing = bool(after or unlisted)
     return earlier.model_copy(
         update={
@@ -42,9 +44,12 @@ def fold(earlier: Episode | None, news: Notification, reopen_within: timedelta) 
     )
 
 
-def newly_joined(earlier: Episode, episode: Episode) -> list[str]:
+def newly_joined(earlier: Episode, episode: Episode, lately: timedelta) -> list[str]:
     """The titles of alerts that are news. Another pod of a service that already fires is none."""
-    known = {alert.title for alert in earlier.firing}
+    if earlier.unlisted or not all(alert.title for alert in earlier.firing):
+        return []  # what fired before is not known
+    since = episode.latest.received_at - lately
+    known = {alert.title for alert in earlier.alerts if not alert.ends_at or alert.at > since}
     ids = {alert.id for alert in earlier.firing}
     return sorted({alert.title for alert in episode.firing if alert.id not in ids} - known - {""})
 
@@ -78,13 +83,19 @@ def _is_straggler(known: Heard | None, alert: Alert, news: Notification) -> bool
 
 
 def _is_over(episode: Episode, news: Notification, reopen_within: timedelta) -> bool:
-    if episode.cleared_at and not episode.thread:
+    if episode.cleared_at and not (episode.thread and _comes_back(episode, news)):
         return True
     # With `send_resolved` off nothing ever clears, so the alerts' own starts must tell.
     began = min((alert.starts_at for alert in news.alerts if not alert.ends_at), default=episode.since)
     quiet_since = episode.cleared_at or episode.latest.received_at
     waited = news.received_at - episode.latest.received_at if episode.cleared_at else timedelta(0)
     return max(began - quiet_since, waited) > reopen_within
+
+
+def _comes_back(episode: Episode, news: Notification) -> bool:
+    """Another alert of the same group is another outage. One that was stored with no title may be any."""
+    known = {alert.title for alert in episode.alerts}
+    return any(known & {alert.title, ""} for alert in news.alerts if not alert.ends_at)
 
 
 def _merged(episode: Episode, news: Notification) -> tuple[Heard, ...]:

@@ -12,14 +12,14 @@ from pydantic import AwareDatetime, BaseModel, BeforeValidator, Field, Validatio
 from pydantic.alias_generators import to_camel
 
 from agents.errors import Mistake
-from agents.ops.findings import Site
+from agents.ops.findings import Site, nodes_in
 from agents.ops.shown import shortened
 from agents.ops.systems.alertmanager.silence import LABEL
 from agents.ops.systems.prometheus.labels import own_labels, service_of, sites_of
 from agents.redaction import redact_value
 from bot.settings.schema import Alerts
 from bot.slack.text import one_line
-from bot.store.items import Alert, Notification, alert_title
+from bot.store.items import Alert, Notification
 
 ALERTS_KEPT = 200
 LABELS_KEPT = 12
@@ -109,14 +109,21 @@ def _sites(labelled: Sequence[Mapping[str, str]]) -> tuple[Site, ...]:
 
 
 def _alert(alert: _Alert, common: Mapping[str, str], now: datetime) -> Alert:
-    name, own = _text(alert.labels.get("alertname", ""), 120) or "Alert", [alert.labels]
     return Alert(
         id=_digest(sorted(alert.labels.items())),
         text=_pairs(alert.labels, common),
-        title=alert_title(name, _text(service_of(own), 80), _sites(own)),
+        title=_title(alert.labels),
         starts_at=alert.starts_at,
         ends_at=None if alert.status == "firing" else max(alert.ends_at or now, alert.starts_at),
     )
+
+
+def _title(labels: Mapping[str, str]) -> str:
+    """In the words that triage reads: `HighMemory on web in shop on app-01`."""
+    sites = sites_of([labels])
+    service = "" if nodes_in(sites) else service_of([labels])
+    parts = (labels.get("alertname") or "Alert", service and f"on {service}", *map(str, sites))
+    return _text(" ".join(filter(None, parts)), 200)
 
 
 def _pairs(labels: Mapping[str, str], known: Mapping[str, str]) -> str:

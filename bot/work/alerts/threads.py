@@ -112,7 +112,7 @@ class AlertThreads:
         elif (earlier.added, earlier.gone) != (episode.added, episode.gone):
             firing = counted(len(episode.firing) + episode.unlisted, "alert")
             await self._journal(episode, f"now has {firing}", news.received_at)
-            joined = newly_joined(earlier, episode)
+            joined = newly_joined(earlier, episode, JOINS_WINDOW)
             limit = JOINS_SAID, JOINS_WINDOW
             if joined and await self.store.allowances.spend(f"joined:{episode.id}", news.id, *limit):
                 await self._say(episode, news.id, view.firing_too(joined))
@@ -218,7 +218,7 @@ def _topic(episode: Episode) -> Topic:
         alerts=tuple(news.name.split(", ")),
         services=(Service(news.service, namespace), *nodes) if news.service else (),
         namespaces=(namespace,) if namespace else (),
-        sites=news.sites if news.service else (),
+        sites=news.sites,
         fires=not episode.cleared_at,
     )
 
