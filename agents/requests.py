@@ -5,6 +5,7 @@ from typing import Literal
 
 from agents.data import Data
 from agents.language import Language, language_of
+from agents.ops.findings import Topic
 from agents.plans import Call, Plan
 
 OrchestratorName = Literal["conversational", "sql", "ops", "triage"]
@@ -53,6 +54,8 @@ class Request(Data, frozen=True):
     access: Access = Access()
     call: Call | None = None
     """Set when a button, not the text, says which tool to call."""
+    topic: Topic | None = None
+    """Set when a button says what a triage is about."""
     streams: bool = False
     """Whether the asker wants a model's text as it is written."""
     may_propose: bool = True

@@ -7,7 +7,7 @@ from pydantic import Field, JsonValue
 
 from agents.charts import ChartSpec
 from agents.data import Data
-from agents.ops.findings import Finding
+from agents.ops.findings import Finding, Topic
 from agents.plans import Plan
 from agents.requests import OrchestratorName
 
@@ -66,6 +66,8 @@ class Choice(Data, frozen=True):
     label: str
     orchestrator: OrchestratorName
     text: str
+    topic: Topic | None = Field(default=None, exclude_if=lambda topic: topic is None)
+    """What a triage is about, where its text would say too little."""
 
 
 TRIAGE_AGAIN = Choice(label="Triage again", orchestrator="triage", text="triage again")

@@ -92,6 +92,16 @@ class Topic(Data, frozen=True):
     fires: bool = False
     """Alertmanager has sent these alerts, and has not said that they cleared."""
 
+    @classmethod
+    def of_alerts(cls, names: Sequence[str], about: Service, sites: Sequence[Site]) -> "Topic":
+        return cls(
+            alerts=tuple(names),
+            services=(about, *map(Service, nodes_in(sites))) if about.name else (),
+            namespaces=(about.namespace,) if about.namespace else (),
+            sites=tuple(sites),
+            fires=True,
+        )
+
 
 class Finding(Data, frozen=True):
     """One thing that is wrong. A system with nothing wrong has a finding that is `ok`."""

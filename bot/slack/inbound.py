@@ -216,8 +216,6 @@ def _clicked(body: Json) -> Item | None:
     if action["action_id"] == ASK_HERE:
         thread = thread or container.get("message_ts")
     if thread:
-        return Question(
-            **sent, thread=thread, text=choice.text, orchestrator=choice.orchestrator, clicked=True
-        )
+        return Question(**sent, **choice.model_dump(exclude={"label"}), thread=thread, clicked=True)
     command = _COMMAND_OF[choice.orchestrator]
     return Command(**sent, name=command, text=choice.text, response_url=response_url)

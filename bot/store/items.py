@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from agents.data import Data
-from agents.ops.findings import Site, nodes_in
+from agents.ops.findings import Site, Topic, nodes_in
 from agents.plans import Call
 from agents.requests import Ending, OrchestratorName
 from bot.store import lanes
@@ -65,6 +65,7 @@ class Question(Sent, frozen=True):
     orchestrator: OrchestratorName | None = None
     """None means the conversation's own."""
     call: Call | None = None
+    topic: Topic | None = None
     typed: bool = False
     """Someone typed it in the thread, so it counts towards their rate limit."""
     mentions_bot: bool = False
@@ -211,6 +212,7 @@ class Alert(Data, frozen=True):
     """None while it fires."""
     title: str = ""
     """Its name, service and site. Another pod's alert has the same one."""
+    topic: Topic | None = None
 
 
 class Notification(Sent, frozen=True):

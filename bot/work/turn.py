@@ -121,7 +121,7 @@ class Turns:
             await self.store.threads.assign(question.conversation, for_follow_ups(lasting))
         # Only Handrail may seem to report what became of a change.
         request = request_for(question, question.thread, chosen, without_report_mark(text), self.settings)
-        carried = {"call": question.call, "run": question.run, "ending": question.ending}
+        carried = {name: getattr(question, name) for name in ("call", "topic", "run", "ending")}
         return request.model_copy(update={"domain": channel.domain, **carried})
 
     async def _work_out(self, question: Question, thread: ThreadState, progress: Progress) -> list[Update]:

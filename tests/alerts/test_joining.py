@@ -1,5 +1,7 @@
 """Stock Alertmanager settings group by namespace, or not at all, so one thread may get any alert."""
 
+import pytest
+
 from tests.alerts.test_threads import first_thread, start, threads
 from tests.alerts.webhook import alert, notification, send
 
@@ -52,3 +54,32 @@ async def test_another_service_after_a_clear_is_no_recurrence(team):
 
     (new,) = await team.slack.wait_for(lambda: threads(team)[1:])
     assert "Firing · ErrorRate on cart" in new.root.readable
+
+
+@pytest.mark.parametrize(
+    ("shared", "label", "title"),
+    [
+        ({"service": "pay"}, "namespace", "Down on b/pay"),
+        ({"job": "blackbox"}, "instance", "Down on blackbox (b)"),
+        ({"namespace": "shop", "job": "kubelet"}, "persistentvolumeclaim", "Down in shop (b)"),
+        ({"job": "node-exporter"}, "instance", "Down on b"),
+    ],
+)
+async def test_another_namespace_target_or_volume_is_news(team, shared, label, title):
+    first, second = (alert() | {"labels": {"alertname": "Down", label: each} | shared} for each in "ab")
+    await start(team)
+    await send(team.url, group(first))
+    await send(team.url, group(first, second))
+
+    await (await first_thread(team)).shows(f"Now firing too: {title}.")
+
+
+async def test_an_end_that_is_repeated_does_not_clear_the_next_outage(team):
+    await start(team)
+    for each in (alert(), alert(ends=30), lingering(starts=60), alert(ends=30)):
+        await send(team.url, group(each))
+    await send(team.url, group(lingering(starts=60), alert(starts=200)))
+
+    (new,) = await team.slack.wait_for(lambda: threads(team)[1:])
+    await new.shows("Now firing too: ErrorRate on checkout.")
+    assert "cleared" not in new.text

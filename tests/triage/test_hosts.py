@@ -1,5 +1,7 @@
 """Several hosts or clusters run the same services. An alert says on which it fires."""
 
+import re
+
 import pytest
 
 from agents.ops.findings import Site
@@ -131,9 +133,10 @@ async def test_a_host_is_known_by_its_address_too():
     await fleet.close()
 
 
-async def test_a_named_host_leaves_out_the_alert_on_another(team, hosts):
+@pytest.mark.parametrize("copies_labels", [True, False])
+async def test_a_named_host_leaves_out_the_alert_on_another(team, hosts, copies_labels):
     manager, _ = hosts
-    manager.alerts.append(on_redis("app-02"))
+    manager.alerts.append(on_redis("app-02", copies_labels=copies_labels))
     await team.start()
 
     await (await team.command("/triage redis on app-01", channel=OPS)).shows("I see no fault in redis")
@@ -176,3 +179,37 @@ async def test_the_button_for_an_alert_that_joins_is_about_that_one(team, hosts,
     reply = await thread.shows("Now firing too")
     await team.slack.click(OPERATOR, reply, f"Triage ContainerHighCpu on {service} in shop on {host}")
     assert f"Restart container shop-{service}-1 on {host}" in (await thread.card()).readable
+
+
+@pytest.mark.parametrize("how", ["clears", "is silenced"])
+async def test_the_same_alert_on_another_host_does_not_hold_up_resolved(team, hosts, how):
+    manager, first = hosts
+    first.containers["shop-redis-1"].health = "unhealthy"
+    manager.alerts.append(on_redis("app-01"))
+    thread = await alerted(team, manager)
+    card = await thread.shows("this needs an operator")
+    manager.alerts.append(on_redis("app-02"))
+    if how == "clears":
+        del manager.alerts[0]
+    else:
+        asked = await team.command("/ops silence ContainerHighCpu instance=app-01:8080 for 1h", channel=OPS)
+        await team.slack.click(OPERATOR, await asked.card(), "Approve")
+        await asked.shows("applied")
+    await team.slack.click(OPERATOR, card, "Approve")
+
+    said = await team.slack.wait_for(lambda: re.search("Resolved|Handing over", thread.text), 30)
+    assert said[0] == ("Resolved" if how == "clears" else "Handing over")
+
+
+async def test_triage_again_keeps_to_its_own_alert_after_another_has_joined(team, hosts):
+    manager, _ = hosts
+    manager.alerts.append(on_redis("app-01"))
+    thread = await alerted(team, manager)
+    note = await thread.shows("Handing over")
+    manager.alerts.append(on_redis("app-02"))
+    await manager.notify(f"{team.url}/alerts", TOKEN)
+    await thread.shows("Now firing too")
+    await team.slack.click(OPERATOR, note, "Triage again")
+
+    await team.slack.wait_for(lambda: thread.text.count("Handing over") == 2)
+    assert "Attempt 1" not in thread.text

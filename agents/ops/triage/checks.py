@@ -141,7 +141,10 @@ def without_twins(findings: Sequence[Finding], links: Mapping[str, Link]) -> lis
     reporter = {fault(finding): kind(finding) for finding in findings if finding.muted}
     # Only Alertmanager sees external labels, and `cluster` is mostly one.
     sites: defaultdict[tuple[str, ...], set[Site]] = defaultdict(set)
-    for each in (each for each in findings if each.failing and each.is_alert):
+    alerts = [each for each in findings if each.failing and each.is_alert]
+    # Two of one kind tell of two alerts, and one that names no site may fire anywhere.
+    unplaced = {(fault(each), kind(each)) for each in alerts if not each.sites}
+    for each in (each for each in alerts if (fault(each), kind(each)) not in unplaced):
         sites[fault(each)].update(each.sites)
     return [
         finding.model_copy(update={"sites": tuple(sorted(sites[fault(finding)])) or finding.sites})

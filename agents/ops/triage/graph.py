@@ -44,13 +44,14 @@ from agents.ops.triage.wording import LISTED
 from agents.ports import Journal
 from agents.requests import Ending, Request
 from agents.turn import announce, current_turn
-from agents.updates import TRIAGE_AGAIN, Findings, Text
+from agents.updates import TRIAGE_AGAIN, Choice, Findings, Text
 
 NAME = "triage"
 INCIDENT = "incident"
 FUTILE_FOR = timedelta(hours=1)
 SOUND_KEPT = 10
 RUNBOOK_SHOWN = 800
+LONGEST_TOPIC = 1_500  # a button holds 2,000 characters
 
 _CLOSES = {
     "denied": "the change was denied",
@@ -115,7 +116,7 @@ class Graph:
         thread = await self.journal.in_thread(
             request.channel, request.thread, request.access, request.channel
         )
-        topic = topic_of(complaint, [*first, *sound], thread)
+        topic = topic_of(complaint, [*first, *sound], thread, request.topic)
         topic = topic.model_copy(update={"sites": on_systems(topic.sites, links)})
         incident = Incident(
             began=datetime.now(UTC),
@@ -225,7 +226,7 @@ class Graph:
         elif incident.handed_over:
             await self._record(ctx, incident.noting(f"Handed over: {incident.handed_over}"))
             note = closing.hand_over_note(incident, self._in_reach())
-            announce(Text(text=note, source="handrail", choices=(TRIAGE_AGAIN, *other_faults(incident))))
+            announce(Text(text=note, source="handrail", choices=(_again(incident), *other_faults(incident))))
         elif incident.topic and incident.topic.services:
             await self.journal.write(incident.note_of_no_fault(_request()))
 
@@ -242,6 +243,13 @@ def _worth_keeping(incident: Incident, sound: Sequence[Finding]) -> list[Finding
     names = {each.name for each in incident.stake.services}
     containers = (each for each in sound if each.runner.name or each.project)
     return kept + [each for each in containers if each.service in names and each not in kept][:SOUND_KEPT]
+
+
+def _again(incident: Incident) -> Choice:
+    """An alert's thread may go on to hold the triage of another."""
+    topic = incident.topic
+    is_kept = topic and topic.fires and len(topic.model_dump_json()) <= LONGEST_TOPIC
+    return TRIAGE_AGAIN.model_copy(update={"topic": topic}) if is_kept else TRIAGE_AGAIN
 
 
 def _request() -> Request:

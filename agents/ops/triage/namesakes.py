@@ -1,42 +1,40 @@
 """Tells an incident's services from those of the same name on another host or in another project."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 from agents.ops.findings import Finding, Service, Site, Topic
+
+_ANYWHERE = Site()
 
 
 @dataclass(frozen=True)
 class Meant:
     sites: Mapping[str, Collection[Site]]
     """For each service whose sites are known, by its name in lower case."""
+    services: Mapping[str, str]
+    """By container, which an alert may name in place of its service."""
 
     @classmethod
     def of(cls, topic: Topic, core: Sequence[Finding], seen: Sequence[Finding]) -> "Meant":
         """A service that a person names alone may be any of that name, wherever an alert on it fires."""
         told: list[tuple[str, Sequence[Site]]] = [(each.name, topic.sites) for each in topic.services]
         told = told or [(f.service, _among(f.sites, topic.sites) or f.sites or topic.sites) for f in core]
-        # `prod` may also be meant as an environment, whose services run on several systems.
-        runs = {(f.system, name.casefold()) for f in seen for name in (f.service, f.subject)}
-        told = [
-            (name, [s if (s.host, name.casefold()) in runs else s._replace(host="") for s in sites])
-            for name, sites in told
-        ]
-        # An alert may name a container in place of its service.
-        names, meant = {name for name, _ in told}, cls._from(told)
-        containers = (f for f in seen if f.runner.name in names - {"", f.service} and not meant.excludes(f))
-        return cls._from([*told, *((each.service, each.sites) for each in containers)])
-
-    @classmethod
-    def _from(cls, told: Iterable[tuple[str, Sequence[Site]]]) -> "Meant":
+        names = {each.service for each in seen if not each.is_alert}
+        services = {f.subject: f.service for f in seen if f.runner.name and f.subject not in names}
         found: defaultdict[str, set[Site]] = defaultdict(set)
-        for name, sites in told:
-            found[name.casefold()].update(sites or [Site()])
-        return cls({name: sites for name, sites in found.items() if name and all(map(any, sites))})
+        for name, said in told:
+            sites = _that_run(name, said, seen) or [_ANYWHERE]
+            if name in services:
+                sites = _among([site for f in seen if f.subject == name for site in f.sites], sites) or sites
+            found[services.get(name, name).casefold()].update(sites)
+        return cls(
+            {name: sites for name, sites in found.items() if name and _ANYWHERE not in sites}, services
+        )
 
     def sites_for(self, finding: Finding) -> Collection[Site]:
-        return self.sites.get(finding.service.casefold()) or self.sites.get(finding.subject.casefold(), ())
+        return self.sites.get(self.services.get(finding.service, finding.service).casefold(), ())
 
     def excludes(self, finding: Finding) -> bool:
         meant = self.sites_for(finding)
@@ -44,7 +42,16 @@ class Meant:
 
     def anywhere(self, services: Collection[Service]) -> "Meant":
         names = {each.name.casefold() for each in services}
-        return Meant({name: sites for name, sites in self.sites.items() if name not in names})
+        return replace(self, sites={name: sites for name, sites in self.sites.items() if name not in names})
+
+
+def _that_run(name: str, sites: Sequence[Site], seen: Sequence[Finding]) -> list[Site]:
+    """`prod` may be meant as an environment, so a system that is known not to run it says nothing."""
+    if not any(each.host for each in sites):
+        return [*sites]
+    hosts = {f.system for f in seen if name.casefold() in (f.service.casefold(), f.subject.casefold())}
+    hosts |= {each.system for each in seen if each.level == "unknown" and not each.subject}
+    return [each if each.host in hosts else each._replace(host="") for each in sites]
 
 
 def _among(sites: Sequence[Site], meant: Collection[Site]) -> list[Site]:

@@ -54,8 +54,9 @@ class Stake:
         core = _core(seen, topic)
         named = {*topic.services} or {name for each in core if each.service for name in each.told_of}
         meant = Meant.of(topic, core, seen)
+        core = [each for each in core if not meant.excludes(each)]
         while True:
-            near = [each for each in seen if not meant.excludes(each) or each in core]
+            near = [each for each in seen if not meant.excludes(each)]
             named |= {each.about for each in near if any(map(each.runner.may_be, named))}
             services = named | _aliases(named, near) | _alerted_containers(named, near)
             faults = [each for each in near if each.failing and (each in core or _is_of(each, services))]
@@ -76,6 +77,7 @@ class Stake:
             return False
         if finding.is_alert:  # whichever system tells of it now, and however quietly
             is_listed = any(_is_same_alert(each, finding) for each in self.faults)
+            is_listed = is_listed and not self.meant.excludes(finding)
         else:
             is_listed = finding.failing and (finding.system, finding.subject) in self.subjects
         # An alert often starts to fire a while after its cause.

@@ -40,30 +40,21 @@ def names_nothing(complaint: str, seen: Sequence[Finding], topic: Topic) -> bool
     return bool(words) and not is_named
 
 
-def topic_of(complaint: str, seen: Sequence[Finding], thread: Sequence[Entry] = ()) -> Topic:
+def topic_of(
+    complaint: str, seen: Sequence[Finding], thread: Sequence[Entry] = (), chosen: Topic | None = None
+) -> Topic:
     """Under an alert, its name means that alert. Words that name nothing mean what the thread is about."""
     earlier = [(entry.kind, entry.topic) for entry in sorted(thread, key=lambda e: e.at) if entry.topic]
     alerted = next((topic for kind, topic in reversed(earlier) if kind == "alert"), None)
-    if alerted and (said := tuple(name for name in alerted.alerts if _says(complaint, name))):
-        return _part_of(alerted.model_copy(update={"alerts": said}), complaint, seen)
-    named = _named(complaint, seen)
-    if not earlier or named != Topic():
-        return named
+    if not chosen:
+        if alerted and (said := tuple(name for name in alerted.alerts if _says(complaint, name))):
+            return alerted.model_copy(update={"alerts": said})
+        named = _named(complaint, seen)
+        if not earlier or named != Topic():
+            return named
+        chosen = earlier[-1][1]
     # An alert's end is dated before word of it comes, so a triage in between still has it firing.
-    latest = earlier[-1][1]
-    return latest.model_copy(update={"fires": alerted.fires}) if alerted and latest.fires else latest
-
-
-def _part_of(group: Topic, complaint: str, seen: Sequence[Finding]) -> Topic:
-    """`ErrorRate on cart` leaves out the rest of the group. A summary, after a colon, may name anything."""
-    said = re.search(rf"(?i){re.escape(group.alerts[-1])} on ([^:]+)", complaint)
-    if not said or any(each.name == said[1] for each in group.services):
-        return group
-    named, place = _named(said[1], seen), "".join(group.namespaces[:1])
-    services = [Service(each.name, each.namespace or place) for each in named.services]
-    if not services or any(each.may_be(own) for each in services for own in group.services):
-        services = [*group.services]
-    return group.model_copy(update={"services": tuple(services), "sites": named.sites or group.sites})
+    return chosen.model_copy(update={"fires": alerted.fires}) if alerted and chosen.fires else chosen
 
 
 def _named(complaint: str, seen: Sequence[Finding]) -> Topic:

@@ -23,7 +23,7 @@ from bot.slack.blocks import (
 )
 from bot.slack.text import Markup, channel_link, clip, escape, joined, local_time, markup
 from bot.slack.views.answer import choice_buttons
-from bot.store.alerts import Episode
+from bot.store.alerts import Episode, Heard
 from bot.store.items import Notification
 from bot.store.pacing import Rank
 
@@ -107,12 +107,15 @@ def again(episode: Episode, *, last_word: bool) -> Message:
     return _giving_way(notice(f"✗ {episode.latest.name} is firing again.{quiet}", _triage_button(episode)))
 
 
-def firing_too(titles: Sequence[str]) -> Message:
+def firing_too(alerts: Sequence[Heard]) -> Message:
     """An edit of an old message notifies nobody, and this may be another outage."""
-    shown = titles[:ALERTS_SHOWN]
-    more = f", and {len(titles) - len(shown):,} more" if titles[ALERTS_SHOWN:] else ""
-    buttons = choice_buttons([Choice(label=f"Triage {t}", orchestrator="triage", text=t) for t in shown])
-    return _giving_way(notice(f"✗ Now firing too: {', '.join(shown)}{more}.", buttons))
+    shown = alerts[:ALERTS_SHOWN]
+    more = f", and {len(alerts) - len(shown):,} more" if alerts[ALERTS_SHOWN:] else ""
+    choices = [
+        Choice(label=f"Triage {a.title}", orchestrator="triage", text=a.title, topic=a.topic) for a in shown
+    ]
+    said = f"✗ Now firing too: {', '.join(each.title for each in shown)}{more}."
+    return _giving_way(notice(said, choice_buttons(choices)))
 
 
 def no_triage(episode: Episode, rules: Alerts) -> Message:

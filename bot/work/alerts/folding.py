@@ -21,7 +21,10 @@ def fold(earlier: Episode | None, news: Notification, reopen_within: timedelta) 
         return None
     if earlier is None or (news.firing and _is_over(earlier, news, reopen_within)):
         began = min(news.alerts, key=lambda alert: (alert.ends_at is not None, alert.starts_at)).starts_at
-        earlier = Episode(id=news.id, latest=news, since=_plausible(began, news))
+        # Prometheus goes on repeating these ends, which must not clear the new thread.
+        lately = news.received_at - reopen_within
+        ended = tuple(a for a in (earlier.alerts if earlier else ()) if a.ends_at and a.at > lately)
+        earlier = Episode(id=news.id, latest=news, since=_plausible(began, news), alerts=ended)
     alerts = _merged(earlier, news)
     before, after = ({a.id for a in each if a.ends_at is None} for each in (earlier.alerts, alerts))
     listed = sum(alert.ends_at is None for alert in news.alerts)
@@ -44,14 +47,16 @@ def fold(earlier: Episode | None, news: Notification, reopen_within: timedelta) 
     )
 
 
-def newly_joined(earlier: Episode, episode: Episode, lately: timedelta) -> list[str]:
-    """The titles of alerts that are news. Another pod of a service that already fires is none."""
+def newly_joined(earlier: Episode, episode: Episode, lately: timedelta) -> list[Heard]:
+    """One for each title that is news. Another pod of a service that already fires is none."""
     if earlier.unlisted or not all(alert.title for alert in earlier.firing):
         return []  # what fired before is not known
     since = episode.latest.received_at - lately
-    known = {alert.title for alert in earlier.alerts if not alert.ends_at or alert.at > since}
+    # One that ended before this thread began was told in another.
+    known = {a.title for a in earlier.alerts if not a.ends_at or (a.at > since and a.ends_at > earlier.since)}
     ids = {alert.id for alert in earlier.firing}
-    return sorted({alert.title for alert in episode.firing if alert.id not in ids} - known - {""})
+    news = {a.title: a for a in episode.firing if a.id not in ids and a.title and a.title not in known}
+    return [news[title] for title in sorted(news)]
 
 
 def _is_past(episode: Episode, news: Notification) -> bool:

@@ -12,10 +12,10 @@ from pydantic import AwareDatetime, BaseModel, BeforeValidator, Field, Validatio
 from pydantic.alias_generators import to_camel
 
 from agents.errors import Mistake
-from agents.ops.findings import Site, nodes_in
+from agents.ops.findings import Service, Site, Topic
 from agents.ops.shown import shortened
 from agents.ops.systems.alertmanager.silence import LABEL
-from agents.ops.systems.prometheus.labels import own_labels, service_of, sites_of
+from agents.ops.systems.prometheus.labels import namespace_of, own_labels, service_of, sites_of, thing_of
 from agents.redaction import redact_value
 from bot.settings.schema import Alerts
 from bot.slack.text import one_line
@@ -109,21 +109,25 @@ def _sites(labelled: Sequence[Mapping[str, str]]) -> tuple[Site, ...]:
 
 
 def _alert(alert: _Alert, common: Mapping[str, str], now: datetime) -> Alert:
+    name, own = _text(alert.labels.get("alertname", ""), 120) or "Alert", [alert.labels]
+    about, sites = Service(_text(service_of(own), 80), _text(namespace_of(own), 80)), _sites(own)
     return Alert(
         id=_digest(sorted(alert.labels.items())),
         text=_pairs(alert.labels, common),
-        title=_title(alert.labels),
+        title=_title(name, about, sites[0] if sites else Site(), _text(thing_of(alert.labels), 80)),
+        topic=Topic.of_alerts([name], about, sites),
         starts_at=alert.starts_at,
         ends_at=None if alert.status == "firing" else max(alert.ends_at or now, alert.starts_at),
     )
 
 
-def _title(labels: Mapping[str, str]) -> str:
-    """In the words that triage reads: `HighMemory on web in shop on app-01`."""
-    sites = sites_of([labels])
-    service = "" if nodes_in(sites) else service_of([labels])
-    parts = (labels.get("alertname") or "Alert", service and f"on {service}", *map(str, sites))
-    return _text(" ".join(filter(None, parts)), 200)
+def _title(name: str, about: Service, site: Site, thing: str) -> str:
+    """`HighMemory on web in shop on app-01`"""
+    if site.node:
+        return f"{name} {site}"
+    whose = f"on {about}" if about.name else about.namespace and f"in {about.namespace}"
+    is_told = thing.partition(":")[0] in ("", site.host)
+    return " ".join(filter(None, [name, whose, str(site), "" if is_told else f"({thing})"]))
 
 
 def _pairs(labels: Mapping[str, str], known: Mapping[str, str]) -> str:

@@ -9,7 +9,7 @@ from typing import Literal
 from redis.exceptions import RedisError
 
 from agents.changes import REPORT
-from agents.ops.findings import Service, Topic, nodes_in
+from agents.ops.findings import Service, Topic
 from agents.ops.journal.entry import Entry
 from agents.ops.shown import counted
 from agents.ops.systems.prometheus.labels import namespace_of
@@ -111,8 +111,9 @@ class AlertThreads:
                 await self._say(episode, news.id, view.again(episode, last_word=episode.flaps == FLAPS_SAID))
         elif (earlier.added, earlier.gone) != (episode.added, episode.gone):
             firing = counted(len(episode.firing) + episode.unlisted, "alert")
-            await self._journal(episode, f"now has {firing}", news.received_at)
             joined = newly_joined(earlier, episode, JOINS_WINDOW)
+            named = f", among them {joined[0].title}" if joined else ""
+            await self._journal(episode, f"now has {firing}{named}", news.received_at)
             limit = JOINS_SAID, JOINS_WINDOW
             if joined and await self.store.allowances.spend(f"joined:{episode.id}", news.id, *limit):
                 await self._say(episode, news.id, view.firing_too(joined))
@@ -212,15 +213,8 @@ def _chore(episode: Episode, task: Literal["offer_triage", "redraw"], chore_id: 
 def _topic(episode: Episode) -> Topic:
     news = episode.latest
     labels = dict(each.split("=", 1) for each in news.matchers) | {"alertname": news.name}
-    namespace = namespace_of([labels])
-    nodes = map(Service, nodes_in(news.sites))
-    return Topic(
-        alerts=tuple(news.name.split(", ")),
-        services=(Service(news.service, namespace), *nodes) if news.service else (),
-        namespaces=(namespace,) if namespace else (),
-        sites=news.sites,
-        fires=not episode.cleared_at,
-    )
+    topic = Topic.of_alerts(news.name.split(", "), Service(news.service, namespace_of([labels])), news.sites)
+    return topic.model_copy(update={"fires": not episode.cleared_at})
 
 
 def _triage(episode: Episode) -> Question:

@@ -123,7 +123,7 @@ def muted(system: str, alerts: Sequence[Alert]) -> list[Finding]:
 
 
 def _grouped(alerts: Sequence[Alert], *, by_service: bool = False) -> list[tuple[list[Alert], str]]:
-    """Those in each group's loudest state, with the words that tell it from its namesakes."""
+    """Each group, the loudest first, with the words that tell it from its namesakes."""
     groups: defaultdict[str, defaultdict[Service, list[Alert]]] = defaultdict(lambda: defaultdict(list))
     for alert in sorted(alerts, key=Alert.worst_first):
         if alert.level != "ok":
@@ -134,16 +134,17 @@ def _grouped(alerts: Sequence[Alert], *, by_service: bool = False) -> list[tuple
             where = f" in {service.namespace}" if service.namespace else ""
             if service.name and (by_service or where or len(namesakes) > 1):
                 where = f" on {service}"
-            loudest = [each for each in group if each.state == group[0].state]
-            if len(nodes := nodes_in(sites_of([each.labels for each in loudest]))) == 1:
+            if len(nodes := nodes_in(sites_of([each.labels for each in group]))) == 1:
                 where = f" on {nodes[0]}"
-            ranked.append((rank, loudest, where))
+            ranked.append((rank, group, where))
     # Each name has its first before any has its second, so a storm of one alert hides no other.
     return [(group, where) for _, group, where in sorted(ranked, key=lambda each: each[0])]
 
 
-def _finding(system: str, group: Sequence[Alert], where: str) -> Finding:
-    worst = group[0]
+def _finding(system: str, alerts: Sequence[Alert], where: str) -> Finding:
+    """It tells of the loudest, but has the sites of all: a silence in one place must not pass for an end."""
+    worst = alerts[0]
+    group = [each for each in alerts if each.state == worst.state]
     summary = f"{worst.name}{where} firing for {age(min(alert.since for alert in group))}"
     if len(group) > 1:
         summary += f" ({counted(len(group), 'alert')})"
@@ -157,7 +158,7 @@ def _finding(system: str, group: Sequence[Alert], where: str) -> Finding:
         evidence=tuple(shortened(line, 300) for line in lines if line),
         service=worst.service.name,
         namespace=worst.service.namespace,
-        sites=sites_of([alert.labels for alert in group]),
+        sites=sites_of([alert.labels for alert in alerts]),
         sources=tuple(sorted({name for alert in group for name in sources_of(alert.labels)})),
     )
 

@@ -23,6 +23,7 @@ _SERVICE_LABELS = (
     "container",
     "node",
 )
+_THING_LABELS = ("persistentvolumeclaim", "horizontalpodautoscaler", "instance")
 # Where a series has a namespace of its own and so has its exporter, Prometheus renames the former.
 _NAMESPACE_LABELS = ("exported_namespace", "namespace", "kubernetes_namespace")
 # Labels of an exporter's series name the exporter or its proxy, not what it measures.
@@ -89,6 +90,12 @@ def namespace_of(labelled: Sequence[Mapping[str, str]]) -> str:
 
     found = set(map(namespace, labelled))
     return found.pop() if len(found) == 1 else ""
+
+
+def thing_of(labels: Mapping[str, str]) -> str:
+    """What an alert is about that names no service, or only its job: a volume, or a target."""
+    is_vague = _service(labels) in ("", labels.get("job"))
+    return next(filter(None, map(labels.get, _THING_LABELS)), "") if is_vague else ""
 
 
 def sites_of(labelled: Sequence[Mapping[str, str]]) -> tuple[Site, ...]:
