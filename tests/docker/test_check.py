@@ -172,7 +172,7 @@ async def test_triage_of_one_project_leaves_a_namesake_in_another_alone(docker, 
     docker.run("shop-web-1", labels=of_project("shop", "web"))
     docker.run("blog-web-1", health="unhealthy", labels=of_project("blog", "web"))
     await team.start(systems={"docker": docker.settings})
-    await (await team.command("/triage web in shop")).shows("shop/web is in another namespace")
+    await (await team.command("/triage web in shop")).shows("to be about the web in shop")
 
 
 async def test_a_hand_over_offers_the_log_of_a_container_with_a_namesake(docker, team):
