@@ -105,13 +105,14 @@ _ABOUT_THE_ANSWER = re.compile(
 )
 _ABOUT_A_CARD = re.compile(r"\b(?:propos\w+|card|plan|request|for (?:your )?approval)\b")
 _ALSO_ACTS = (
-    r"(?:\band|\bthen|[,;.]) (?:please )?(?:restart|roll|revert|scale|silence|mute|fix)\b"
+    r"(?:\band |\bthen |[,;.&] |\n)(?:please |also )?(?:restart|roll|revert|scale|silence|mute|fix)\b"
     r"|(?:재시작|롤백|스케일) ?(?:하고|해 ?[줘주])"
 )
 _ASKS_ABOUT = re.compile(
     r"\b(?:why|when|who|what|which|how)\b|^\W*(?:did|was|were|is|are|has|have|does|should)\b"
-    rf"|^(?!.*(?:{_ALSO_ACTS}))(?:\W*(?:please )?"
-    r"(?:show|list|(?:add |save )?(?:a )?note|remember|write down|record|journal)\b"
+    rf"|^(?!(?s:.*)(?:{_ALSO_ACTS}))(?:\W*(?:(?:can|could) you )?(?:please )?"
+    r"(?:show|list|(?:add |save |make )?(?:a )?note|remember|write down|record|log that"
+    r"|(?:add to (?:the )?)?journal)\b"
     r"|.*(?:목록|(?:기록|기억|메모) ?해))"
     r"|왜|언제|누가|몇|(?:됐|되었|했|있)(?:어|나|니|는지)"
 )
