@@ -60,8 +60,10 @@ async def test_another_service_after_a_clear_is_no_recurrence(team):
     ("shared", "label", "title"),
     [
         ({"service": "pay"}, "namespace", "Down on b/pay"),
-        ({"job": "blackbox"}, "instance", "Down on blackbox (b)"),
+        ({"job": "blackbox"}, "instance", "Down on blackbox on b"),
         ({"namespace": "shop", "job": "kubelet"}, "persistentvolumeclaim", "Down in shop (b)"),
+        ({"job": "node", "instance": "db1:9100"}, "mountpoint", "Down on db1 (b)"),
+        ({}, "topic", "Down (b)"),
         ({"job": "node-exporter"}, "instance", "Down on b"),
     ],
 )
@@ -83,3 +85,26 @@ async def test_an_end_that_is_repeated_does_not_clear_the_next_outage(team):
     (new,) = await team.slack.wait_for(lambda: threads(team)[1:])
     await new.shows("Now firing too: ErrorRate on checkout.")
     assert "cleared" not in new.text
+
+
+async def test_another_pod_of_a_service_monitor_is_no_news(team):
+    pods = [alert(f"checkout-{n}", job="checkout", instance=f"10.0.0.{n}:80") for n in (1, 2)]
+    await start(team)
+    for alerts in (pods[:1], pods, [*pods, lingering()]):
+        await send(team.url, group(*alerts))
+    thread = await first_thread(team)
+
+    await thread.shows("Now firing too: JobFailed on report.")
+    assert thread.text.count("Now firing too") == 1
+
+
+async def test_a_thread_stays_with_its_own_outage(team):
+    ended = alert(ends=30)
+    await start(team)
+    for alerts in ([alert()], [ended], [ended, lingering(starts=60)], [ended, lingering(starts=60, ends=90)]):
+        await send(team.url, group(*alerts))
+    await send(team.url, group(alert(starts=200)))
+
+    (third,) = await team.slack.wait_for(lambda: threads(team)[2:])
+    assert "Firing · ErrorRate on checkout" in third.root.readable
+    await team.slack.wait_for(lambda: "Cleared · JobFailed on report" in threads(team)[1].root.readable, 30)

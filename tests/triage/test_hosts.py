@@ -7,7 +7,7 @@ import pytest
 from agents.ops.findings import Site
 from agents.ops.fleet import Fleet, Named
 from agents.ops.systems.docker import DOCKER
-from agents.ops.triage.checks import on_systems
+from agents.ops.triage.checks import FINDINGS_KEPT, on_systems
 from agents.requests import Access
 from bot.demo.shop.alertmanager import SimulatedAlertmanager
 from bot.demo.shop.docker import SimulatedDocker
@@ -187,7 +187,7 @@ async def test_the_same_alert_on_another_host_does_not_hold_up_resolved(team, ho
     first.containers["shop-redis-1"].health = "unhealthy"
     manager.alerts.append(on_redis("app-01"))
     thread = await alerted(team, manager)
-    card = await thread.shows("this needs an operator")
+    await thread.shows("this needs an operator")
     manager.alerts.append(on_redis("app-02"))
     if how == "clears":
         del manager.alerts[0]
@@ -195,10 +195,9 @@ async def test_the_same_alert_on_another_host_does_not_hold_up_resolved(team, ho
         asked = await team.command("/ops silence ContainerHighCpu instance=app-01:8080 for 1h", channel=OPS)
         await team.slack.click(OPERATOR, await asked.card(), "Approve")
         await asked.shows("applied")
-    await team.slack.click(OPERATOR, card, "Approve")
 
-    said = await team.slack.wait_for(lambda: re.search("Resolved|Handing over", thread.text), 30)
-    assert said[0] == ("Resolved" if how == "clears" else "Handing over")
+    assert await outcome(team, thread) == ("Resolved" if how == "clears" else "Handing over")
+    assert ("(redis in shop on app-01) has stayed clear" in thread.text) == (how == "clears")
 
 
 async def test_triage_again_keeps_to_its_own_alert_after_another_has_joined(team, hosts):
@@ -213,3 +212,52 @@ async def test_triage_again_keeps_to_its_own_alert_after_another_has_joined(team
 
     await team.slack.wait_for(lambda: thread.text.count("Handing over") == 2)
     assert "Attempt 1" not in thread.text
+
+
+async def test_a_services_own_target_tells_its_host(team, hosts):
+    manager, _ = hosts
+    manager.alerts.append(Alert({"alertname": "TargetMissing", "job": "redis", "instance": "app-01:8000"}))
+
+    await (await alerted(team, manager)).shows("I took this to be about the redis on app-01")
+
+
+async def outcome(team, thread, meanwhile=lambda: None):
+    card = await thread.shows("this needs an operator")
+    meanwhile()
+    await team.slack.click(OPERATOR, card, "Approve")
+    return (await team.slack.wait_for(lambda: re.search("Resolved|Handing over", thread.text), 40))[0]
+
+
+async def test_a_cluster_that_does_not_run_a_service_hides_no_alert_on_it(team, hosts):
+    manager, first = hosts
+    first.run("legacy", health="unhealthy")
+    labels = {"alertname": "Errors", "service": "legacy", "severity": "critical", "cluster": "app-02"}
+    manager.alerts.append(Alert(labels))
+    await team.start()
+
+    assert await outcome(team, await team.command("/triage legacy on app-01", channel=OPS)) == "Handing over"
+
+
+async def test_a_storm_does_not_hide_the_alert_of_a_host_with_a_long_name(team, hosts):
+    manager, _ = hosts
+    manager.alerts.append(on_redis("app-02.example.com"))
+    storm = [Alert({"alertname": f"Other{n}", "severity": "critical"}) for n in range(FINDINGS_KEPT + 5)]
+    thread = await alerted(team, manager)
+
+    assert await outcome(team, thread, lambda: manager.alerts.extend(storm)) == "Handing over"
+
+
+async def test_a_silence_is_no_end_where_prometheus_covers_only_another_host(team, hosts):
+    manager, _ = hosts
+    manager.alerts += [on_redis("app-02"), on_redis("app-01")]
+    async with SimulatedPrometheus().serving() as prometheus:
+        prometheus.alerts.append(on_redis("app-01"))
+        team.settings["systems"]["prometheus"] = prometheus.settings
+        await team.start()
+        thread = await team.command("/triage ContainerHighCpu on redis on app-02", channel=OPS)
+        await thread.card()
+        asked = await team.command("/ops silence ContainerHighCpu for 1h", channel=OPS)
+        await team.slack.click(OPERATOR, await asked.card(), "Approve")
+        await asked.shows("applied")
+
+        assert await outcome(team, thread) == "Handing over"

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from itertools import islice
 
-from agents.ops.findings import Finding, Level, Site, worst_first
+from agents.ops.findings import Finding, Level, Service, Site, worst_first
 from agents.ops.fleet import Fleet
 from agents.ops.link import Link
 from agents.ops.systems import SYSTEMS
@@ -139,15 +139,8 @@ def without_twins(findings: Sequence[Finding], links: Mapping[str, Link]) -> lis
         return links[finding.system].system.title
 
     reporter = {fault(finding): kind(finding) for finding in findings if finding.muted}
-    # Only Alertmanager sees external labels, and `cluster` is mostly one.
-    sites: defaultdict[tuple[str, ...], set[Site]] = defaultdict(set)
-    alerts = [each for each in findings if each.failing and each.is_alert]
-    # Two of one kind tell of two alerts, and one that names no site may fire anywhere.
-    unplaced = {(fault(each), kind(each)) for each in alerts if not each.sites}
-    for each in (each for each in alerts if (fault(each), kind(each)) not in unplaced):
-        sites[fault(each)].update(each.sites)
     return [
-        finding.model_copy(update={"sites": tuple(sorted(sites[fault(finding)])) or finding.sites})
+        finding
         if not finding.failing or reporter.setdefault(fault(finding), kind(finding)) == kind(finding)
         else Finding(
             system=finding.system,
@@ -155,5 +148,22 @@ def without_twins(findings: Sequence[Finding], links: Mapping[str, Link]) -> lis
             summary=f"for {finding.subject}, see {reporter[fault(finding)]}",
             scraped=finding.scraped,
         )
-        for finding in findings
+        for finding in _with_twins_sites(findings, links)
+    ]
+
+
+def _with_twins_sites(findings: Sequence[Finding], links: Mapping[str, Link]) -> list[Finding]:
+    """Only Alertmanager sees external labels, and `cluster` is mostly one. It sees no pending alert."""
+    firing = [each for each in findings if each.problem == "alert_firing"]
+    # Two systems of one kind tell of two alerts, and one that names no site may fire anywhere.
+    unplaced = {(f.subject, f.about, links[f.system].system.title) for f in firing if not f.sites}
+    sites: defaultdict[tuple[str, Service], set[Site]] = defaultdict(set)
+    for each in firing:
+        if (each.subject, each.about, links[each.system].system.title) not in unplaced:
+            sites[each.subject, each.about].update(each.sites)
+    return [
+        each.model_copy(update={"sites": tuple(sorted(shared))})
+        if each.problem == "alert_firing" and (shared := sites[each.subject, each.about])
+        else each
+        for each in findings
     ]

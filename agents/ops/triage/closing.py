@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from agents.ops.findings import Finding, Service
+from agents.ops.findings import Finding, Service, Site
 from agents.ops.link import Link
 from agents.ops.shown import counted, length_of
 from agents.ops.triage.held_back import held_back
@@ -46,7 +46,11 @@ def resolution(incident: Incident, held_for: str) -> str:
     mended = list(dict.fromkeys(each.subject for each in stake.faults if not each.is_alert))
     elsewhere = {f.subject for f in incident.findings if f.is_alert and (f.failing or f.muted)}
     split = elsewhere & {each.subject for each in stake.alerts}
-    alerts = list(dict.fromkeys(each.subject + _whose(each, split) for each in stake.alerts))
+    alerts = list(
+        dict.fromkeys(
+            each.subject + _whose(each, split, stake.meant.sites_for(each)) for each in stake.alerts
+        )
+    )
     states = [
         f"{listed(names, LISTED)} {'have' if names[1:] else 'has'} {state}"
         for names, state in ((mended, "been healthy"), (alerts, "stayed clear"))
@@ -59,7 +63,7 @@ def resolution(incident: Incident, held_for: str) -> str:
         else "It took no further change"
     )
     others = [
-        each.model_copy(update={"summary": each.summary + _whose(each, split)})
+        each.model_copy(update={"summary": each.summary + _whose(each, split, each.sites)})
         for each in incident.findings
         if each.failing
     ]
@@ -96,9 +100,10 @@ def giving_way(incident: Incident) -> str:
     )
 
 
-def _whose(finding: Finding, split: Collection[str]) -> str:
-    """One rule may have cleared for one service and still fire for another."""
-    place = str(finding.about).rstrip("/")
+def _whose(finding: Finding, split: Collection[str], sites: Collection[Site]) -> str:
+    """One rule may have cleared for one service, or at one site, and still fire for another."""
+    where = listed(sorted(map(str, sites)), LISTED) if sites and all(map(any, sites)) else ""
+    place = f"{str(finding.about).rstrip('/')} {where}".strip()
     return f" ({place})" if place and finding.subject in split else ""
 
 

@@ -239,10 +239,9 @@ def _worth_keeping(incident: Incident, sound: Sequence[Finding]) -> list[Finding
     """Of the services with no fault: its own, the last to have changed, and its namesakes in Compose."""
     own = sorted(incident.own_among(sound), key=lambda each: each.problem != "idle")[:SOUND_KEPT]
     kept = own + [each for each in sound if each.changed and each not in own][:SOUND_KEPT]
-    # A container's name does not say that it is a namesake, which a model may not change.
+    # Only a namesake that is kept is known as one, to a model's change or to an alert that fires there.
     names = {each.name for each in incident.stake.services}
-    containers = (each for each in sound if each.runner.name or each.project)
-    return kept + [each for each in containers if each.service in names and each not in kept][:SOUND_KEPT]
+    return kept + [each for each in sound if each.service in names and each not in kept][:SOUND_KEPT]
 
 
 def _again(incident: Incident) -> Choice:

@@ -15,6 +15,8 @@ class Meant:
     """For each service whose sites are known, by its name in lower case."""
     services: Mapping[str, str]
     """By container, which an alert may name in place of its service."""
+    seen: Sequence[Finding]
+    """Of every system, even one that was set aside."""
 
     @classmethod
     def of(cls, topic: Topic, core: Sequence[Finding], seen: Sequence[Finding]) -> "Meant":
@@ -29,16 +31,17 @@ class Meant:
             if name in services:
                 sites = _among([site for f in seen if f.subject == name for site in f.sites], sites) or sites
             found[services.get(name, name).casefold()].update(sites)
-        return cls(
-            {name: sites for name, sites in found.items() if name and _ANYWHERE not in sites}, services
-        )
+        known = {name: sites for name, sites in found.items() if name and _ANYWHERE not in sites}
+        return cls(known, services, seen)
 
     def sites_for(self, finding: Finding) -> Collection[Site]:
         return self.sites.get(self.services.get(finding.service, finding.service).casefold(), ())
 
     def excludes(self, finding: Finding) -> bool:
-        meant = self.sites_for(finding)
-        return bool(meant and finding.sites) and not _among(finding.sites, meant)
+        if not (finding.sites and (meant := self.sites_for(finding))):
+            return False
+        sites = _that_run(finding.service, finding.sites, self.seen) if finding.is_alert else finding.sites
+        return not _among(sites, meant)
 
     def anywhere(self, services: Collection[Service]) -> "Meant":
         names = {each.name.casefold() for each in services}

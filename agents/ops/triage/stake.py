@@ -53,7 +53,7 @@ class Stake:
         seen = [each for each in first if each.system not in aside]
         core = _core(seen, topic)
         named = {*topic.services} or {name for each in core if each.service for name in each.told_of}
-        meant = Meant.of(topic, core, seen)
+        meant = Meant.of(topic, core, first)
         core = [each for each in core if not meant.excludes(each)]
         while True:
             near = [each for each in seen if not meant.excludes(each)]

@@ -3,7 +3,7 @@
 import asyncio
 import contextlib
 import time
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import NamedTuple
@@ -47,9 +47,9 @@ class Verifier:
             wanted |= {each.system for each in incident.first if each.level != "unknown"}
         with quietly():
             checked = await asyncio.gather(
-                *(_recheck(link, incident) for link in links.values() if link.name in wanted)
+                *(_recheck(link, incident, links.values()) for link in links.values() if link.name in wanted)
             )
-        found = placed([finding for findings in checked for finding in findings], links.values())
+        found = [finding for findings in checked for finding in findings]
         found += [each for each in incident.findings if each.system in links.keys() - wanted]
         gone = [
             Finding(system=name, level="unknown", summary="Not checked. It is out of this channel's reach.")
@@ -103,10 +103,10 @@ def _judged(incident: Incident, progress: str | None) -> Incident:
     return incident.after_last_attempt(helped=helped, judged=helped or incident.target_fails)
 
 
-async def _recheck(link: Link, incident: Incident) -> list[Finding]:
+async def _recheck(link: Link, incident: Incident, links: Collection[Link]) -> list[Finding]:
     """However many findings there are, none that is at stake is dropped."""
     checked, stake = await link.check(), incident.stake
-    found = list(map(unladen, checked))
+    found = placed(list(map(unladen, checked)), links)
     kept = found[:FINDINGS_KEPT] + list(filter(stake.holds, found[FINDINGS_KEPT:]))
     if any(each.level == "unknown" and not each.subject for each in found):
         return kept

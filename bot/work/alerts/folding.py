@@ -13,6 +13,7 @@ from bot.work.alerts.payload import ALERTS_KEPT
 # So word that it fires is taken for a straggler only this soon after word that it ended.
 STRAGGLING = timedelta(minutes=2)
 ALERTS_REMEMBERED = 500
+_DESCRIBING = ("name", "service", "sites", "summary", "details", "matchers")
 
 
 def fold(earlier: Episode | None, news: Notification, reopen_within: timedelta) -> Episode | None:
@@ -32,9 +33,11 @@ def fold(earlier: Episode | None, news: Notification, reopen_within: timedelta) 
     is_cut = news.unlisted or len(news.alerts) >= ALERTS_KEPT
     unended = {*earlier.unended, *(() if is_cut else before)} - {alert.id for alert in news.alerts}
     is_firing = bool(after or unlisted)
+    # Word that it has cleared may also list the ends of an earlier outage.
+    described = {} if news.firing else {name: getattr(earlier.latest, name) for name in _DESCRIBING}
     return earlier.model_copy(
         update={
-            "latest": news.model_copy(update={"alerts": ()}),
+            "latest": news.model_copy(update={"alerts": (), **described}),
             "alerts": alerts,
             "unlisted": unlisted,
             "unended": tuple(sorted(unended)[:ALERTS_REMEMBERED]),
@@ -52,8 +55,7 @@ def newly_joined(earlier: Episode, episode: Episode, lately: timedelta) -> list[
     if earlier.unlisted or not all(alert.title for alert in earlier.firing):
         return []  # what fired before is not known
     since = episode.latest.received_at - lately
-    # One that ended before this thread began was told in another.
-    known = {a.title for a in earlier.alerts if not a.ends_at or (a.at > since and a.ends_at > earlier.since)}
+    known = {alert.title for alert in _own(earlier) if not alert.ends_at or alert.at > since}
     ids = {alert.id for alert in earlier.firing}
     news = {a.title: a for a in episode.firing if a.id not in ids and a.title and a.title not in known}
     return [news[title] for title in sorted(news)]
@@ -99,8 +101,13 @@ def _is_over(episode: Episode, news: Notification, reopen_within: timedelta) -> 
 
 def _comes_back(episode: Episode, news: Notification) -> bool:
     """Another alert of the same group is another outage. One that was stored with no title may be any."""
-    known = {alert.title for alert in episode.alerts}
+    known = {alert.title for alert in _own(episode)}
     return any(known & {alert.title, ""} for alert in news.alerts if not alert.ends_at)
+
+
+def _own(episode: Episode) -> list[Heard]:
+    """One that ended before this thread began was told in another."""
+    return [alert for alert in episode.alerts if not alert.ends_at or alert.ends_at >= episode.since]
 
 
 def _merged(episode: Episode, news: Notification) -> tuple[Heard, ...]:

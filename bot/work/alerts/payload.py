@@ -123,11 +123,8 @@ def _alert(alert: _Alert, common: Mapping[str, str], now: datetime) -> Alert:
 
 def _title(name: str, about: Service, site: Site, thing: str) -> str:
     """`HighMemory on web in shop on app-01`"""
-    if site.node:
-        return f"{name} {site}"
     whose = f"on {about}" if about.name else about.namespace and f"in {about.namespace}"
-    is_told = thing.partition(":")[0] in ("", site.host)
-    return " ".join(filter(None, [name, whose, str(site), "" if is_told else f"({thing})"]))
+    return " ".join(filter(None, [name, "" if site.node else whose, str(site), thing and f"({thing})"]))
 
 
 def _pairs(labels: Mapping[str, str], known: Mapping[str, str]) -> str:

@@ -23,7 +23,7 @@ _SERVICE_LABELS = (
     "container",
     "node",
 )
-_THING_LABELS = ("persistentvolumeclaim", "horizontalpodautoscaler", "instance")
+_THING_LABELS = ("persistentvolumeclaim", "horizontalpodautoscaler", "mountpoint", "topic", "queue", "name")
 # Where a series has a namespace of its own and so has its exporter, Prometheus renames the former.
 _NAMESPACE_LABELS = ("exported_namespace", "namespace", "kubernetes_namespace")
 # Labels of an exporter's series name the exporter or its proxy, not what it measures.
@@ -93,9 +93,13 @@ def namespace_of(labelled: Sequence[Mapping[str, str]]) -> str:
 
 
 def thing_of(labels: Mapping[str, str]) -> str:
-    """What an alert is about that names no service, or only its job: a volume, or a target."""
-    is_vague = _service(labels) in ("", labels.get("job"))
-    return next(filter(None, map(labels.get, _THING_LABELS)), "") if is_vague else ""
+    """What an alert is about that names no service, or only its job: a disk, a topic or a target."""
+    service, site, target = _service(labels), _site(labels), labels.get("instance", "")
+    # A ServiceMonitor names its job after the service, whose pods come and go.
+    if service and (service != labels.get("job") or service == labels.get("service")):
+        return ""
+    is_placed = site.node or (site.host and target.startswith(site.host))
+    return " ".join(filter(None, map(labels.get, _THING_LABELS))) or ("" if is_placed else target)
 
 
 def sites_of(labelled: Sequence[Mapping[str, str]]) -> tuple[Site, ...]:
@@ -107,7 +111,7 @@ def sites_of(labelled: Sequence[Mapping[str, str]]) -> tuple[Site, ...]:
 def _site(labels: Mapping[str, str]) -> Site:
     name, job, scraped, node = (labels.get(key, "") for key in ("alertname", "job", "service", "node"))
     service, cluster = _service(labels), labels.get("cluster", "")
-    # Only cAdvisor and a node exporter are sure to run on the machine that they measure.
+    # Another exporter need not run on the machine that it measures.
     host = re.sub(r":\d+$", "", labels.get("instance", ""))
     if service and service in map(labels.get, _CADVISOR_LABELS):
         return Site(host or cluster, labels.get(PROJECT_LABEL, ""))
@@ -116,7 +120,10 @@ def _site(labels: Mapping[str, str]) -> Site:
         return Site(cluster or host, node=(node or host) if is_hidden else "")
     # Any pod's series may carry the node that it runs on, and RabbitMQ has nodes of its own.
     is_on_a_node = is_hidden and _ON_A_NODE.search(name) and "exporter" not in scraped
-    return Site(cluster, node=node if is_on_a_node else "")
+    if is_on_a_node and node:
+        return Site(cluster, node=node)
+    is_its_own = is_hidden and labels.keys().isdisjoint(("pod", *_NAMESPACE_LABELS))
+    return Site((host or cluster) if is_its_own else cluster)
 
 
 def sources_of(labels: Mapping[str, str]) -> set[str]:
