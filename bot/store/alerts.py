@@ -41,6 +41,11 @@ class Episode(Data, frozen=True):
         return [alert for alert in self.alerts if alert.ends_at is None]
 
     @property
+    def own(self) -> list[Heard]:
+        """One that ended before this thread began was told in another."""
+        return [alert for alert in self.alerts if not alert.ends_at or alert.ends_at >= self.since]
+
+    @property
     def covering_silence(self) -> Silenced | None:
         """Alertmanager tells of no silenced alert, so a later notification shows that something escapes."""
         return self.silence if self.silence and self.silence.at > self.latest.received_at else None

@@ -63,6 +63,7 @@ async def test_another_service_after_a_clear_is_no_recurrence(team):
         ({"job": "blackbox"}, "instance", "Down on blackbox on b"),
         ({"namespace": "shop", "job": "kubelet"}, "persistentvolumeclaim", "Down in shop (b)"),
         ({"job": "node", "instance": "db1:9100"}, "mountpoint", "Down on db1 (b)"),
+        ({"job": "node-exporter", "cluster": "eu", "mountpoint": "/"}, "instance", "Down on eu (/ b)"),
         ({}, "topic", "Down (b)"),
         ({"job": "node-exporter"}, "instance", "Down on b"),
     ],
@@ -108,3 +109,14 @@ async def test_a_thread_stays_with_its_own_outage(team):
     (third,) = await team.slack.wait_for(lambda: threads(team)[2:])
     assert "Firing · ErrorRate on checkout" in third.root.readable
     await team.slack.wait_for(lambda: "Cleared · JobFailed on report" in threads(team)[1].root.readable, 30)
+
+
+async def test_a_group_that_has_cleared_lists_all_that_it_held(team):
+    await start(team)
+    for alerts in ([lingering()], [lingering(ends=30), alert(starts=20)], [alert(starts=20, ends=40)]):
+        await send(team.url, group(*alerts))
+    thread = await first_thread(team)
+
+    await thread.shows("ErrorRate, JobFailed has cleared")
+    await team.slack.wait_for(lambda: "Cleared · ErrorRate, JobFailed\n" in thread.root.readable, 30)
+    assert "ErrorRate on checkout\nJobFailed on report" in thread.root.readable

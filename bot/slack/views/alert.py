@@ -33,7 +33,7 @@ DETAILS_SHOWN = 5
 
 def root(episode: Episode, now: datetime, silence: Choice | None = None) -> Message:
     """`silence` is the question that would propose one."""
-    news, state = episode.latest, _state(episode, now)
+    news, state = _described(episode), _state(episode, now)
     lines = [run("section", span(f"{state} · {news.title}", "bold"))]
     lines += [run("section", span(news.summary))] if news.summary else []
     if listed := _listed(episode):
@@ -45,6 +45,20 @@ def root(episode: Episode, now: datetime, silence: Choice | None = None) -> Mess
     if silence and not episode.cleared_at and not is_silenced:
         shown.append(_asking_here(silence))
     return _giving_way(Message(escape(clip(f"{state} · {news.headline}", 300)), shown))
+
+
+def _described(episode: Episode) -> Notification:
+    """A group that has cleared stands for all that it held, not for the last alert to end."""
+    if not _held(episode):
+        return episode.latest
+    names = sorted({name for each in episode.own if each.topic for name in each.topic.alerts})
+    whole = {"name": clip(", ".join(names), 120), "service": "", "sites": (), "summary": "", "details": ()}
+    return episode.latest.model_copy(update=whole)
+
+
+def _held(episode: Episode) -> list[str]:
+    titles = sorted({each.title for each in episode.own if each.title})
+    return titles if episode.cleared_at and titles[1:] else []
 
 
 def _state(episode: Episode, now: datetime) -> str:
@@ -74,8 +88,9 @@ def _silence_lines(episode: Episode) -> list[Block]:
 
 
 def _listed(episode: Episode) -> list[str]:
-    shown = sorted(alert.text for alert in episode.firing if alert.text)[:ALERTS_SHOWN]
-    more = len(episode.firing) + episode.unlisted - len(shown)
+    held = _held(episode)
+    shown = (held or sorted(alert.text for alert in episode.firing if alert.text))[:ALERTS_SHOWN]
+    more = len(held or episode.firing) + episode.unlisted - len(shown)
     return [*shown, f"and {more:,} more"] if shown and more else shown
 
 
@@ -98,7 +113,7 @@ def _tally(episode: Episode) -> Markup:
 
 def cleared(episode: Episode, *, card_waits: bool) -> Message:
     card = " A card in this thread still waits: click Deny if it is no longer needed." if card_waits else ""
-    said = f"✓ {episode.latest.name} has cleared: Alertmanager says that it no longer fires.{card}"
+    said = f"✓ {_described(episode).name} has cleared: Alertmanager says that it no longer fires.{card}"
     return _giving_way(notice(said, *_silence_lines(episode)))
 
 

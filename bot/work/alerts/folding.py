@@ -55,7 +55,7 @@ def newly_joined(earlier: Episode, episode: Episode, lately: timedelta) -> list[
     if earlier.unlisted or not all(alert.title for alert in earlier.firing):
         return []  # what fired before is not known
     since = episode.latest.received_at - lately
-    known = {alert.title for alert in _own(earlier) if not alert.ends_at or alert.at > since}
+    known = {alert.title for alert in earlier.own if not alert.ends_at or alert.at > since}
     ids = {alert.id for alert in earlier.firing}
     news = {a.title: a for a in episode.firing if a.id not in ids and a.title and a.title not in known}
     return [news[title] for title in sorted(news)]
@@ -101,13 +101,8 @@ def _is_over(episode: Episode, news: Notification, reopen_within: timedelta) -> 
 
 def _comes_back(episode: Episode, news: Notification) -> bool:
     """Another alert of the same group is another outage. One that was stored with no title may be any."""
-    known = {alert.title for alert in _own(episode)}
+    known = {alert.title for alert in episode.own}
     return any(known & {alert.title, ""} for alert in news.alerts if not alert.ends_at)
-
-
-def _own(episode: Episode) -> list[Heard]:
-    """One that ended before this thread began was told in another."""
-    return [alert for alert in episode.alerts if not alert.ends_at or alert.ends_at >= episode.since]
 
 
 def _merged(episode: Episode, news: Notification) -> tuple[Heard, ...]:

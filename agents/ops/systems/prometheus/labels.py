@@ -23,7 +23,8 @@ _SERVICE_LABELS = (
     "container",
     "node",
 )
-_THING_LABELS = ("persistentvolumeclaim", "horizontalpodautoscaler", "mountpoint", "topic", "queue", "name")
+_CLUSTER_WIDE = ("persistentvolumeclaim", "horizontalpodautoscaler", "topic")
+_THING_LABELS = (*_CLUSTER_WIDE, "mountpoint", "queue", "name")
 # Where a series has a namespace of its own and so has its exporter, Prometheus renames the former.
 _NAMESPACE_LABELS = ("exported_namespace", "namespace", "kubernetes_namespace")
 # Labels of an exporter's series name the exporter or its proxy, not what it measures.
@@ -99,7 +100,9 @@ def thing_of(labels: Mapping[str, str]) -> str:
     if service and (service != labels.get("job") or service == labels.get("service")):
         return ""
     is_placed = site.node or (site.host and target.startswith(site.host))
-    return " ".join(filter(None, map(labels.get, _THING_LABELS))) or ("" if is_placed else target)
+    # A volume or an autoscaler is the same whichever target tells of it. Each machine has its own `/`.
+    where = "" if is_placed or any(map(labels.get, _CLUSTER_WIDE)) else target
+    return " ".join(filter(None, [*map(labels.get, _THING_LABELS), where]))
 
 
 def sites_of(labelled: Sequence[Mapping[str, str]]) -> tuple[Site, ...]:
@@ -123,7 +126,8 @@ def _site(labels: Mapping[str, str]) -> Site:
     if is_on_a_node and node:
         return Site(cluster, node=node)
     is_its_own = is_hidden and labels.keys().isdisjoint(("pod", *_NAMESPACE_LABELS))
-    return Site((host or cluster) if is_its_own else cluster)
+    has_an_exporters_port = re.search(r":9[1-9]\d\d$", labels.get("instance", ""))
+    return Site(cluster or (host if is_its_own and not has_an_exporters_port else ""))
 
 
 def sources_of(labels: Mapping[str, str]) -> set[str]:
