@@ -164,6 +164,11 @@ class Finding(Data, frozen=True):
         return self.problem in ("alert_firing", "alert_pending")
 
     @property
+    def is_measured(self) -> bool:
+        """By Prometheus, so its labels are all that says where it is."""
+        return self.is_alert or bool(self.sources)
+
+    @property
     def failing(self) -> bool:
         return self.level in ("critical", "warning")
 

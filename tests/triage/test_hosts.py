@@ -11,7 +11,7 @@ from agents.ops.triage.checks import FINDINGS_KEPT, on_systems
 from agents.requests import Access
 from bot.demo.shop.alertmanager import SimulatedAlertmanager
 from bot.demo.shop.docker import SimulatedDocker
-from bot.demo.shop.prometheus import Alert, SimulatedPrometheus
+from bot.demo.shop.prometheus import Alert, SimulatedPrometheus, Target
 from tests.alerts.test_cadvisor import PROJECT, SERVICE
 from tests.alerts.webhook import TOKEN
 from tests.team import OPERATOR, OPS
@@ -166,7 +166,8 @@ async def test_a_cluster_that_only_alertmanager_sees_counts(team, hosts):
 
 
 @pytest.mark.parametrize("joins", ["api on app-01", "redis on app-02"])
-async def test_the_button_for_an_alert_that_joins_is_about_that_one(team, hosts, joins):
+@pytest.mark.parametrize("is_typed", [False, True])
+async def test_an_alert_that_joins_can_be_triaged_alone(team, hosts, joins, is_typed):
     manager, first = hosts
     service, host = joins.split(" on ")
     first.containers["shop-redis-1"].health = "unhealthy"
@@ -177,7 +178,10 @@ async def test_the_button_for_an_alert_that_joins_is_about_that_one(team, hosts,
     await manager.notify(f"{team.url}/alerts", TOKEN)
 
     reply = await thread.shows("Now firing too")
-    await team.slack.click(OPERATOR, reply, f"Triage ContainerHighCpu on {service} in shop on {host}")
+    title = f"ContainerHighCpu on {service} in shop on {host}"
+    await (
+        thread.reply(f"triage: {title}") if is_typed else team.slack.click(OPERATOR, reply, f"Triage {title}")
+    )
     assert f"Restart container shop-{service}-1 on {host}" in (await thread.card()).readable
 
 
@@ -261,3 +265,38 @@ async def test_a_silence_is_no_end_where_prometheus_covers_only_another_host(tea
         await asked.shows("applied")
 
         assert await outcome(team, thread) == "Handing over"
+
+
+@pytest.mark.parametrize(("down", "ending"), [("app-01", "Resolved"), ("app-02", "Handing over")])
+async def test_only_its_own_hosts_target_holds_up_resolved(team, hosts, down, ending):
+    manager, _ = hosts
+    manager.alerts.append(Alert({"alertname": "TargetMissing", "job": "redis", "instance": "app-02:8000"}))
+
+    def targets(down):
+        return [Target("redis", f"{host}:8000", "refused" * (host == down)) for host in ("app-01", "app-02")]
+
+    async with SimulatedPrometheus().serving() as prometheus:
+        prometheus.targets[:] = targets("app-02")
+        team.settings["systems"]["prometheus"] = prometheus.settings
+
+        def meanwhile():
+            manager.alerts.clear()
+            prometheus.targets[:] = targets(down)
+
+        assert await outcome(team, await alerted(team, manager), meanwhile) == ending
+
+
+async def test_an_exporter_does_not_tell_where_its_database_runs(team, hosts):
+    manager, _ = hosts
+    manager.alerts.append(Alert({"alertname": "RedisDown", "job": "redis", "instance": "app-01:9121"}))
+
+    await (await alerted(team, manager)).shows("Attempt 1 of 3: Restart container shop-redis-1 on app-02")
+
+
+async def test_what_was_seen_before_on_another_host_says_so(team, hosts):
+    manager, _ = hosts
+    manager.alerts.append(on_redis("app-01"))
+    await (await alerted(team, manager)).shows("Handing over")
+    manager.alerts[:] = [on_redis("app-02")]
+
+    await (await team.command("/triage redis on app-02", channel=OPS)).shows("Seen before in shop on app-01:")

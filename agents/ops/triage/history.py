@@ -6,6 +6,7 @@ from datetime import UTC, datetime, timedelta
 from agents.ops.journal.entry import Attempt, Entry
 from agents.ops.shown import length_of
 from agents.ops.triage.incident import Incident
+from agents.ops.triage.wording import LISTED, listed
 
 LESSONS_TOLD = 3
 STILL_OPEN = timedelta(minutes=30)  # an older one that never ended was stopped, or lost
@@ -20,18 +21,26 @@ def history(incident: Incident, earlier: Sequence[Entry]) -> str:
         attempts = entry.attempts if set(entry.signs) <= set(incident.signs) else own
         if lesson := ". ".join(_recalled(each, entry) for each in attempts):
             lessons.setdefault(lesson, []).append(entry)
-    told = [_seen_before(entries, lesson) for lesson, entries in lessons.items()][:LESSONS_TOLD]
-    return "\n".join(told or [_seen_before([entry], "") for entry in earlier[:1]])
+    told = [_seen_before(incident, entries, lesson) for lesson, entries in lessons.items()][:LESSONS_TOLD]
+    return "\n".join(told or [_seen_before(incident, [entry], "") for entry in earlier[:1]])
 
 
-def _seen_before(entries: Sequence[Entry], lesson: str) -> str:
+def _seen_before(incident: Incident, entries: Sequence[Entry], lesson: str) -> str:
     last = entries[0]
+    lead = f"Seen before{_elsewhere(incident, last)}"
     ago = datetime.now(UTC) - last.at
     if last.outcome == "open" and not last.attempts and ago < STILL_OPEN:
-        return f"Seen before: another triage of this began {length_of(ago)} ago."
+        return f"{lead}: another triage of this began {length_of(ago)} ago."
     when = f"{length_of(ago)} ago" if ago < timedelta(days=1) else f"{last.at.day} {last.at:%b %Y}"
     times = f"{len(entries)} times, last " if entries[1:] else ""
-    return f"Seen before: {times}{when}. {lesson or 'That triage changed nothing for it'}."
+    return f"{lead}: {times}{when}. {lesson or 'That triage changed nothing for it'}."
+
+
+def _elsewhere(incident: Incident, entry: Entry) -> str:
+    """A sign does not say on which host it was."""
+    then, now = (each.sites if each else () for each in (entry.topic, incident.topic))
+    is_apart = then and now and not any(site.may_be(other) for site in then for other in now)
+    return f" {listed([*map(str, then)], LISTED)}" if is_apart and all(map(any, then)) else ""
 
 
 def _recalled(attempt: Attempt, entry: Entry) -> str:

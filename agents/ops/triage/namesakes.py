@@ -40,7 +40,7 @@ class Meant:
     def excludes(self, finding: Finding) -> bool:
         if not (finding.sites and (meant := self.sites_for(finding))):
             return False
-        sites = _that_run(finding.service, finding.sites, self.seen) if finding.is_alert else finding.sites
+        sites = _that_run(finding.service, finding.sites, self.seen) if finding.is_measured else finding.sites
         return not _among(sites, meant)
 
     def anywhere(self, services: Collection[Service]) -> "Meant":

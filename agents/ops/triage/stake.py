@@ -75,9 +75,10 @@ class Stake:
     def holds(self, finding: Finding) -> bool:
         if finding.system in self.aside and (finding.system, finding.subject) not in self.changed:
             return False
+        if finding.is_measured and self.meant.excludes(finding):  # it has moved on to a namesake
+            return False
         if finding.is_alert:  # whichever system tells of it now, and however quietly
             is_listed = any(_is_same_alert(each, finding) for each in self.faults)
-            is_listed = is_listed and not self.meant.excludes(finding)
         else:
             is_listed = finding.failing and (finding.system, finding.subject) in self.subjects
         # An alert often starts to fire a while after its cause.
@@ -87,7 +88,7 @@ class Stake:
         """What the faults are measured through, each with its system. With no job named, that may be any."""
         scraped = {f.system: dict(f.scraped) for f in seen if f.scraped and f.system not in self.aside}
         found = set()
-        for fault in (each for each in self.faults if each.is_alert or each.sources):
+        for fault in (each for each in self.faults if each.is_measured):
             for system in {fault.system} & scraped.keys() or scraped:
                 jobs = {name for name, up in scraped[system].items() if up and name.startswith("job ")}
                 own = scraped[system].keys() & fault.sources

@@ -48,13 +48,24 @@ def topic_of(
     alerted = next((topic for kind, topic in reversed(earlier) if kind == "alert"), None)
     if not chosen:
         if alerted and (said := tuple(name for name in alerted.alerts if _says(complaint, name))):
-            return alerted.model_copy(update={"alerts": said})
+            return _part_of(alerted.model_copy(update={"alerts": said}), complaint, seen)
         named = _named(complaint, seen)
         if not earlier or named != Topic():
             return named
         chosen = earlier[-1][1]
     # An alert's end is dated before word of it comes, so a triage in between still has it firing.
     return chosen.model_copy(update={"fires": alerted.fires}) if alerted and chosen.fires else chosen
+
+
+def _part_of(group: Topic, complaint: str, seen: Sequence[Finding]) -> Topic:
+    """`ErrorRate on cart` leaves out the rest of the group. A summary, which may name anything, does not."""
+    first = re.search(rf"(?ai)(?<![\w-]){re.escape(group.alerts[-1])}(?![\w-])(?: on ([^:]+))?", complaint)
+    if not (said := first and first[1]) or any(each.name == said for each in group.services):
+        return group
+    named, place = _named(said, seen), "".join(group.namespaces[:1])
+    services = tuple(Service(each.name, each.namespace or place) for each in named.services)
+    about = {"services": services, "namespaces": ()} if services else {}
+    return group.model_copy(update={"sites": named.sites or group.sites, **about})
 
 
 def _named(complaint: str, seen: Sequence[Finding]) -> Topic:

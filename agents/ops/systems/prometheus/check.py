@@ -8,7 +8,7 @@ from agents.ops.findings import Finding, beside
 from agents.ops.shown import counted, shortened
 from agents.ops.systems.prometheus.alert import EVIDENCE_LINES, all_quiet, findings, muted
 from agents.ops.systems.prometheus.api import Prometheus, Target
-from agents.ops.systems.prometheus.labels import namespace_of, service_of, sources_of
+from agents.ops.systems.prometheus.labels import namespace_of, service_of, sites_of, sources_of
 
 
 async def check(prometheus: Prometheus) -> list[Finding]:
@@ -52,5 +52,6 @@ def _targets_down(system: str, job: str, targets: Sequence[Target]) -> Finding |
         evidence=tuple(shortened(line, 300) for line in lines),
         service=service_of([target.labels for target in down]),
         namespace=namespace_of([target.labels for target in down]),
+        sites=tuple(each._replace(node="") for each in sites_of([target.labels for target in down])),
         sources=tuple(sorted({name for target in down for name in sources_of(target.labels)})),
     )
