@@ -22,7 +22,15 @@ def history(incident: Incident, earlier: Sequence[Entry]) -> str:
         if lesson := ". ".join(_recalled(each, entry) for each in attempts):
             lessons.setdefault(lesson, []).append(entry)
     told = [_seen_before(incident, entries, lesson) for lesson, entries in lessons.items()][:LESSONS_TOLD]
-    return "\n".join(told or [_seen_before(incident, [entry], "") for entry in earlier[:1]])
+    return "\n".join(told or [_seen_before(incident, [each], _beside(each)) for each in earlier[:1]])
+
+
+def _beside(entry: Entry) -> str:
+    """Its changes were to a namesake, a dependency or another fault. Only Resolved ties them to this one."""
+    if entry.outcome == "resolved":
+        return ". ".join(_recalled(each, entry) for each in entry.attempts)
+    targets = dict.fromkeys(f"{each.target} on {each.system}" for each in entry.attempts)
+    return f"That triage tried a change only to {listed([*targets], LISTED)}" if targets else ""
 
 
 def _seen_before(incident: Incident, entries: Sequence[Entry], lesson: str) -> str:
