@@ -235,7 +235,7 @@ class Notification(Sent, frozen=True):
 
     @property
     def title(self) -> str:
-        about, *others = nodes_in(self.sites) or [self.service]
+        about, *others = nodes_in(self.sites if self.service else ()) or [self.service]
         return f"{self.name} on {about}" if about and not others else self.name
 
     @property

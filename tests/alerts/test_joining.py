@@ -120,3 +120,16 @@ async def test_a_group_that_has_cleared_lists_all_that_it_held(team):
     await thread.shows("ErrorRate, JobFailed has cleared")
     await team.slack.wait_for(lambda: "Cleared · ErrorRate, JobFailed\n" in thread.root.readable, 30)
     assert "ErrorRate on checkout\nJobFailed on report" in thread.root.readable
+
+
+async def test_a_group_of_one_service_keeps_its_description_once_cleared(team):
+    def on(host, **more):
+        labels = {"alertname": "Down", "job": "api", "instance": f"{host}:80"}
+        return alert(**more) | {"labels": labels, "annotations": {"summary": "No answer"}}
+
+    await start(team)
+    for alerts in ([on("a"), on("b")], [on("a", ends=30), on("b")], [on("b", ends=40)]):
+        await send(team.url, group(*alerts))
+    thread = await first_thread(team)
+
+    await team.slack.wait_for(lambda: "Cleared · Down on api\nNo answer" in thread.root.readable, 30)

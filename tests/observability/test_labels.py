@@ -3,7 +3,7 @@
 import pytest
 
 from agents.ops.findings import Service, Site, nodes_in
-from agents.ops.systems.prometheus.labels import PROJECT_LABEL, namespace_of, service_of, sites_of
+from agents.ops.systems.prometheus.labels import PROJECT_LABEL, namespace_of, service_of, sites_of, thing_of
 
 
 def operator(exporter):
@@ -67,3 +67,8 @@ def test_only_what_runs_beside_a_container_tells_where_that_is():
     assert sites_of([labels]) == (Site("app-01", "shop"),)
     assert sites_of([labels | {"service": "orders"}]) == ()
     assert sites_of([labels, {"service": "db"}]) == ()
+
+
+def test_a_machine_named_after_its_cluster_is_told_from_the_next():
+    labels = {"job": "node-exporter", "cluster": "prod", "instance": "prod-db1:9100"}
+    assert thing_of(labels) == "prod-db1:9100"

@@ -300,3 +300,26 @@ async def test_what_was_seen_before_on_another_host_says_so(team, hosts):
     manager.alerts[:] = [on_redis("app-02")]
 
     await (await team.command("/triage redis on app-02", channel=OPS)).shows("Seen before in shop on app-01:")
+
+
+async def test_a_group_is_not_taken_for_the_node_of_one_of_its_alerts(team, hosts):
+    manager, _ = hosts
+    down = on_host("InstanceDown", "vm1")
+    manager.alerts += [down, Alert(down.labels | {"job": "redis", "instance": "vm1:8000"})]
+
+    await (await alerted(team, manager)).shows("Attempt 1 of 3: Restart container shop-redis-1 on app-02")
+
+
+@pytest.mark.parametrize(
+    ("is_over", "recalled"),
+    [(True, "Restart container shop-redis-1 on app-01 worked"), (False, "only to shop-redis-1 on app-01")],
+)
+async def test_a_change_on_another_host_is_recalled(team, hosts, is_over, recalled):
+    manager, first = hosts
+    first.containers["shop-redis-1"].health = "unhealthy"
+    manager.alerts.append(on_redis("app-01"))
+    await outcome(team, await alerted(team, manager), lambda: is_over and manager.alerts.clear())
+    manager.alerts[:] = [on_redis("app-02")]
+
+    said = await (await team.command("/triage redis on app-02", channel=OPS)).shows("Seen before")
+    assert recalled in said.readable

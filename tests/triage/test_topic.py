@@ -237,3 +237,5 @@ def test_one_name_of_a_groups_several_means_that_alert_alone():
     triaged = Entry(id="b", kind="incident", at=datetime.now(UTC), title="api", topic=one, **place)
     assert topic_of("triage again", SEEN, [entry, triaged]) == one
     assert topic_of("DiskFull, Errors: full", SEEN, [entry]) == topic
+    on_api = alert("Errors").model_copy(update={"service": "api"})
+    assert topic_of("DiskFull on db and Errors on api", [on_api], [entry]) == topic

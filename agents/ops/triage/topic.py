@@ -59,8 +59,9 @@ def topic_of(
 
 def _part_of(group: Topic, complaint: str, seen: Sequence[Finding]) -> Topic:
     """`ErrorRate on cart` leaves out the rest of the group. A summary, which may name anything, does not."""
-    first = re.search(rf"(?ai)(?<![\w-]){re.escape(group.alerts[-1])}(?![\w-])(?: on ([^:]+))?", complaint)
-    if not (said := first and first[1]) or any(each.name == said for each in group.services):
+    first = re.search(rf"(?ai)(?<![\w-]){re.escape(group.alerts[0])}(?![\w-])(?: on ([^:]+))?", complaint)
+    said = first and first[1]
+    if not said or group.alerts[1:] or any(each.name == said for each in group.services):
         return group
     named, place = _named(said, seen), "".join(group.namespaces[:1])
     services = tuple(Service(each.name, each.namespace or place) for each in named.services)

@@ -49,11 +49,11 @@ def root(episode: Episode, now: datetime, silence: Choice | None = None) -> Mess
 
 def _described(episode: Episode) -> Notification:
     """A group that has cleared stands for all that it held, not for the last alert to end."""
-    if not _held(episode):
+    about = {(each.topic.alerts, each.topic.services) for each in episode.own if each.topic}
+    if not (episode.cleared_at and len(about) > 1):
         return episode.latest
-    names = sorted({name for each in episode.own if each.topic for name in each.topic.alerts})
-    whole = {"name": clip(", ".join(names), 120), "service": "", "sites": (), "summary": "", "details": ()}
-    return episode.latest.model_copy(update=whole)
+    names = ", ".join(sorted({name for alerts, _ in about for name in alerts}))
+    return episode.latest.model_copy(update={"name": clip(names, 120), "service": ""})
 
 
 def _held(episode: Episode) -> list[str]:

@@ -227,4 +227,5 @@ def _triage(episode: Episode) -> Question:
         thread=episode.thread,
         text=news.headline,
         orchestrator="triage",
+        topic=_topic(episode),
     )

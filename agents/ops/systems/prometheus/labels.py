@@ -99,7 +99,7 @@ def thing_of(labels: Mapping[str, str]) -> str:
     # A ServiceMonitor names its job after the service, whose pods come and go.
     if service and (service != labels.get("job") or service == labels.get("service")):
         return ""
-    is_placed = site.node or (site.host and target.startswith(site.host))
+    is_placed = site.node or (site.host and site.host in (target, target.rpartition(":")[0]))
     # A volume or an autoscaler is the same whichever target tells of it. Each machine has its own `/`.
     where = "" if is_placed or any(map(labels.get, _CLUSTER_WIDE)) else target
     return " ".join(filter(None, [*map(labels.get, _THING_LABELS), where]))
