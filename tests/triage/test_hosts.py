@@ -310,10 +310,7 @@ async def test_a_group_is_not_taken_for_the_node_of_one_of_its_alerts(team, host
     await (await alerted(team, manager)).shows("Attempt 1 of 3: Restart container shop-redis-1 on app-02")
 
 
-@pytest.mark.parametrize(
-    ("is_over", "recalled"),
-    [(True, "Restart container shop-redis-1 on app-01 worked"), (False, "only to shop-redis-1 on app-01")],
-)
+@pytest.mark.parametrize(("is_over", "recalled"), [(True, "was resolved, and tried"), (False, "tried")])
 async def test_a_change_on_another_host_is_recalled(team, hosts, is_over, recalled):
     manager, first = hosts
     first.containers["shop-redis-1"].health = "unhealthy"
@@ -322,4 +319,5 @@ async def test_a_change_on_another_host_is_recalled(team, hosts, is_over, recall
     manager.alerts[:] = [on_redis("app-02")]
 
     said = await (await team.command("/triage redis on app-02", channel=OPS)).shows("Seen before")
-    assert recalled in said.readable
+    change = "a change only to something else: Restart container shop-redis-1 on app-01."
+    assert f"That triage {recalled} {change}" in said.readable

@@ -26,11 +26,10 @@ def history(incident: Incident, earlier: Sequence[Entry]) -> str:
 
 
 def _beside(entry: Entry) -> str:
-    """Its changes were to a namesake, a dependency or another fault. Only Resolved ties them to this one."""
-    if entry.outcome == "resolved":
-        return ". ".join(_recalled(each, entry) for each in entry.attempts)
-    targets = dict.fromkeys(f"{each.target} on {each.system}" for each in entry.attempts)
-    return f"That triage tried a change only to {listed([*targets], LISTED)}" if targets else ""
+    """Its changes were to a namesake, a dependency or another fault, so none is said to have worked."""
+    changes = listed([each.told for each in entry.attempts], LISTED) if entry.attempts else ""
+    ended = "was resolved, and " if entry.outcome == "resolved" else ""
+    return changes and f"That triage {ended}tried a change only to something else: {changes}"
 
 
 def _seen_before(incident: Incident, entries: Sequence[Entry], lesson: str) -> str:
