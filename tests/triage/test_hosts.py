@@ -321,3 +321,4 @@ async def test_a_change_on_another_host_is_recalled(team, hosts, is_over, recall
     said = await (await team.command("/triage redis on app-02", channel=OPS)).shows("Seen before")
     change = "a change only to something else: Restart container shop-redis-1 on app-01."
     assert f"That triage {recalled} {change}" in said.readable
+    assert "not by the triage" not in said.readable

@@ -323,3 +323,16 @@ async def test_a_deploy_during_the_watch_earns_the_fix_neither_blame_nor_credit(
     await thread.reply("journal")
     await thread.shows("(to checkout:1) was applied, but its target was changed again")
     assert "did not help" not in thread.text
+
+
+async def test_a_change_that_people_made_after_a_hand_over_is_recalled(team, shop):
+    await team.start()
+    thread = await triage(team)
+    await team.slack.click(OPERATOR, await thread.card(), "Deny")
+    await thread.shows("Handing over")
+    await thread.reply("restart checkout")
+    await team.slack.click(OPERATOR, await thread.card(2), "Approve")
+    await thread.shows("applied ·")
+
+    again = await (await triage(team)).shows("Seen before")
+    assert "Applied in its thread, but not by the triage: Restart deployment" in again.readable

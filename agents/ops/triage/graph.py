@@ -158,7 +158,8 @@ class Graph:
         earlier = [entry for entry in found if entry.id != incident.entry(request).id]
         lately = [entry for entry in earlier if incident.began - entry.at < FUTILE_FOR]
         futile = [each for entry in lately for each in entry.attempts if each.certain and not each.helped]
-        incident = incident.but(history=history(incident, earlier), futile=tuple(futile))
+        recalled = await history(incident, earlier, self.journal, request)
+        incident = incident.but(history=recalled, futile=tuple(futile))
         if said := "\n".join(filter(None, [opening.context(incident), incident.history])):
             announce(_said(said))
         if passage := incident.runbook:

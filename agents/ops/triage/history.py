@@ -1,28 +1,42 @@
 """What the journal's earlier incidents have to say to this one."""
 
+from collections import Counter
 from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
+from itertools import takewhile
 
 from agents.ops.journal.entry import Attempt, Entry
 from agents.ops.shown import length_of
 from agents.ops.triage.incident import Incident
 from agents.ops.triage.wording import LISTED, listed
+from agents.ports import Journal
+from agents.requests import Request
 
 LESSONS_TOLD = 3
 STILL_OPEN = timedelta(minutes=30)  # an older one that never ended was stopped, or lost
 
 
-def history(incident: Incident, earlier: Sequence[Entry]) -> str:
+async def history(incident: Incident, earlier: Sequence[Entry], journal: Journal, request: Request) -> str:
     """Those where something was tried on these services have the most to teach. Each lesson is told once."""
     lessons: dict[str, list[Entry]] = {}
     for entry in earlier:
         own = [each for each in entry.attempts if incident.is_about(each.system, each.target)]
         # An incident of this fault alone was about nothing else, whatever was changed for it.
         attempts = entry.attempts if set(entry.signs) <= set(incident.signs) else own
-        if lesson := ". ".join(_recalled(each, entry) for each in attempts):
+        recalled = [_recalled(each, entry) for each in attempts]
+        if lesson := ". ".join([*recalled, *await _by_people(entry, journal, request)]):
             lessons.setdefault(lesson, []).append(entry)
     told = [_seen_before(incident, entries, lesson) for lesson, entries in lessons.items()][:LESSONS_TOLD]
     return "\n".join(told or [_seen_before(incident, [each], _beside(each)) for each in earlier[:1]])
+
+
+async def _by_people(entry: Entry, journal: Journal, request: Request) -> list[str]:
+    """What else was applied in its thread, until the next triage there. No triage judged that."""
+    thread = await journal.in_thread(entry.channel, entry.thread, request.access, request.channel)
+    later = takewhile(lambda each: each.kind != "incident", (each for each in thread if each.at > entry.at))
+    applied = Counter(e.title for e in later if e.kind == "change" and e.text.startswith("applied"))
+    titles = [*applied - Counter(f"{each.title} on {each.system}" for each in entry.attempts if each.certain)]
+    return [f"Applied in its thread, but not by the triage: {listed(titles, LISTED)}"] if titles else []
 
 
 def _beside(entry: Entry) -> str:
