@@ -17,13 +17,13 @@ from markdown_it.token import Token
 
 from agents.data import Data
 from agents.errors import SettingsError
-from agents.ops.journal.terms import Word, identifiers, terms_in, words_sought
+from agents.ops.journal.terms import Word, identifiers, spellings, terms_in, words_sought
 from agents.ops.shown import shortened
 from agents.redaction import redact
 
 log = logging.getLogger(__name__)
 
-BEST_FEW = 3
+BEST_FEW = 5
 LARGEST_FILE = 1_000_000
 LONGEST_PASSAGE = 2_500
 LONGEST_QUERY = 4_000
@@ -168,13 +168,17 @@ def _sections(name: str, text: str) -> Iterator[_Section]:
     about_file = f"{Path(name).with_suffix('')}\n{matter}"
     for headings, body in _split(text):
         *above, own = (words_sought(heading) for heading in (title, *headings))
-        named_by = terms_in("\n".join([about_file, *headings]))
+        named_by = _terms("\n".join([about_file, *headings]))
         yield _Section(
             Passage(file=name, heading=" > ".join(headings) or title, text=body),
             headings=[*(words for words in above if len(words) > 1), own],
             named_by=named_by,
-            terms=named_by | terms_in(body),
+            terms=named_by | _terms(body),
         )
+
+
+def _terms(text: str) -> set[str]:
+    return terms_in("\n".join(spellings(text)))
 
 
 def _split(text: str) -> Iterator[tuple[list[str], str]]:

@@ -11,7 +11,7 @@ from collections.abc import Awaitable, Callable, Collection, Iterable, Mapping, 
 from redis.asyncio import Redis
 
 from agents.ops.journal.entry import Entry, Search
-from agents.ops.journal.terms import terms_in, words_sought
+from agents.ops.journal.terms import spellings, terms_in, words_sought
 from agents.requests import Access
 from bot.store import keys
 from bot.store.items import is_dm
@@ -60,11 +60,11 @@ class RedisJournal:
         return await self._newest(indexes, Search(limit=SEEN_BEFORE), access)
 
     async def search(self, search: Search, access: Access, asked_in: str) -> list[Entry]:
-        terms = sorted({term for word in words_sought(search.words) for term in word})[:MOST_TERMS_SOUGHT]
-        if search.words.strip() and not terms:
+        sought = [_terms_sought(each) for each in spellings(search.words)]
+        if search.words.strip() and not all(sought):
             return []
         audiences = await self._audiences(access) + [asked_in] * is_dm(asked_in)
-        indexes = [[keys.journal_index(each, term) for term in terms or [_ALL]] for each in audiences]
+        indexes = [[keys.journal_index(a, t) for t in terms or [_ALL]] for a in audiences for terms in sought]
         return await self._newest(indexes, search, access)
 
     async def in_thread(self, channel: str, thread: str, access: Access, asked_in: str) -> list[Entry]:
@@ -103,6 +103,10 @@ class RedisJournal:
         stored = await self._redis.hmget(keys.JOURNAL, ids) if ids else []
         entries = [Entry.model_validate_json(each) for each in stored if each]
         return [entry for entry in entries if _within(entry.systems, access)]
+
+
+def _terms_sought(words: str) -> list[str]:
+    return sorted({term for word in words_sought(words) for term in word})[:MOST_TERMS_SOUGHT]
 
 
 def _within(systems: Iterable[str], access: Access) -> bool:

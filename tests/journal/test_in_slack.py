@@ -41,6 +41,17 @@ async def test_a_note_and_a_change_are_found_only_where_their_systems_are(team, 
     await (await team.command("/ops runbook failover", channel=DATA)).shows("Runbooks are closed here")
 
 
+async def test_an_alerts_runbook_is_given_to_its_end_or_says_that_it_is_not(team):
+    (team.folder / "runbooks").mkdir()
+    page = "".join(f"## {each}\nText.\n" for each in ("Meaning", "Impact", "Diagnosis", "Mitigation"))
+    for name in ("KubeJobFailed", "KubeNodeNotReady"):
+        (team.folder / "runbooks" / f"{name}.md").write_text(f"# {name}\n{page}")
+    await team.start(runbooks="runbooks")
+    whole = await (await team.command("/ops runbook KubeJobFailed")).shows("KubeJobFailed > Mitigation")
+    assert "Other sections" not in whole.readable
+    await (await team.command("/ops runbook kube")).shows("Other sections may match too")
+
+
 async def test_a_timeline_is_whole_in_order_and_in_utc(team):
     await team.start()
     assert "no incident from this channel" in (await team.private("/handrail timeline", channel=OPS)).readable

@@ -94,3 +94,8 @@ async def test_a_section_about_another_service_is_left_out(tmp_path, ours, cited
     (tmp_path / "edge.md").write_text("# API gateway\n## CrashLoopBackOff\nRoll back.")
     found = await Runbooks(tmp_path).search(CRASH, [ours], ["api", "api-gateway", "cart"])
     assert [passage.file for passage in found] == cited
+
+
+async def test_rolling_back_is_found_as_rollback(tmp_path):
+    (tmp_path / "releases.md").write_text("# Rolling back\nUse the last good image.")
+    assert [each.heading for each in await Runbooks(tmp_path).search("rollback")] == ["Rolling back"]

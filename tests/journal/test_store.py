@@ -126,3 +126,11 @@ def test_a_shortcut_stands_for_one_call(text, tool, arguments):
 @pytest.mark.parametrize("text", ["notes", "notebook is down", "why is the timeline empty", "journald logs"])
 def test_other_messages_are_left_to_the_model(text):
     assert shortcut(text) is None
+
+
+async def test_a_rollback_is_found_by_the_name_of_its_command(journal):
+    await journal.write(entry("change", "Roll back deployment shop/checkout on prod", kind="change"))
+    await journal.write(entry("note", "The rollback of cart was slow: roll back earlier", 1))
+    await journal.write(entry("crash", "CrashLoopBackOff, and the rollout is stuck", 2))
+    assert await found(journal, "rollbacks") == ["note", "change"]
+    assert await found(journal, "rollback checkout") == ["change"]

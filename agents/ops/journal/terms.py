@@ -17,6 +17,7 @@ _PAIRS = re.compile(r"(?=([가-힣]{2}))")
 _KOREAN_ENDING = re.compile(
     r"(?<=..)(?:[하했한할함해되됐된될됨돼].{0,3}|입니다|에서는?|으로는?|에게|부터|까지|[은는이가을를에의와과도로만])$"
 )
+_ROLLBACK = re.compile(r"(?i)\broll(?:ed|ing|s)?[ -]?backs?\b")
 _FILLER = frozenset(
     """a about ago an and any are as at be by can did do does for from had has have how i if in is it its me
     my of on or our s since that the there this to was we were what when which why with""".split()  # noqa: SIM905
@@ -47,6 +48,11 @@ def words_sought(text: str) -> list[Word]:
         elif word.casefold() not in _FILLER:
             sought.append(frozenset([stemmer.stemWord(word.casefold())]))
     return list(dict.fromkeys(sought))
+
+
+def spellings(text: str) -> set[str]:
+    """The command is `rollback`, and what it does is to roll back."""
+    return {text, *(_ROLLBACK.sub(each, text) for each in ("rollback", "roll back"))}
 
 
 def identifiers(text: str) -> list[Word]:

@@ -14,7 +14,7 @@ from agents.ops.fleet import Fleet
 from agents.ops.journal.entry import Entry, Search
 from agents.ops.journal.timeline import OUTCOMES, timeline_of
 from agents.ops.mentions import with_names
-from agents.ops.runbooks import Runbooks
+from agents.ops.runbooks import BEST_FEW, Runbooks
 from agents.ops.shown import counted, shortened
 from agents.ops.system import Specialist
 from agents.ports import Journal
@@ -126,7 +126,8 @@ async def search_runbooks(desk: Desk, words: str) -> Evidence:
     if not passages:
         return _nothing(" ".join(["No runbook matches. Try other words.", *problems]))
     cited = [f"[{n}] {each.file} · {each.heading}\n\n{each.text}" for n, each in enumerate(passages, start=1)]
-    text = "\n\n".join([*cited, *problems])
+    more = ["Other sections may match too. Add a word, such as a heading's."] * (len(passages) == BEST_FEW)
+    text = "\n\n".join([*cited, *more, *problems])
     return Evidence(summary=counted(len(passages), "section"), shown=Text(text=text, source="system"))
 
 
