@@ -31,6 +31,7 @@ SEARCH_SECONDS = 10
 HEADING_WEIGHT = 3
 
 _SUFFIXES = (".md", ".markdown")
+_SUBJECTS = [terms_in(each) for each in ("node host", "cpu", "memory oom", "disk filesystem volume")]
 _FRONT_MATTER = re.compile(r"\A\s*(---|\+\+\+)[ \t]*\n(?=[\w\"'#-])(.*?\n)(?:\1|\.\.\.)[ \t]*(?:\n|\Z)", re.S)
 _TITLE = re.compile(r"""^title[ \t]*[:=][ \t]*["']?(.+?)["']?$""", re.M)
 
@@ -215,7 +216,7 @@ def _ranked(sections: Sequence[_Section], text: str) -> list[_Section]:
     def really_matches(section: _Section) -> bool:
         return (
             any(word <= section.terms for word in named)
-            or any(_share(heading, terms) > 1 / 2 for heading in section.headings)
+            or any(_fits(heading, terms) for heading in section.headings)
             or any(_share(line, section.terms) >= 2 / 3 for line in lines)
         )
 
@@ -227,6 +228,12 @@ def _ranked(sections: Sequence[_Section], text: str) -> list[_Section]:
         )
 
     return sorted(filter(really_matches, sections), key=score, reverse=True)
+
+
+def _fits(heading: Sequence[Word], terms: set[str]) -> bool:
+    """`Node not ready` shares most of its words with a pod that is not ready, but not the one that counts."""
+    about = (subject for subject in _SUBJECTS if any(word <= subject for word in heading))
+    return _share(heading, terms) > 1 / 2 and all(subject & terms for subject in about)
 
 
 def _less_counts(words: list[Word]) -> list[Word]:

@@ -99,3 +99,21 @@ async def test_a_section_about_another_service_is_left_out(tmp_path, ours, cited
 async def test_rolling_back_is_found_as_rollback(tmp_path):
     (tmp_path / "releases.md").write_text("# Rolling back\nUse the last good image.")
     assert [each.heading for each in await Runbooks(tmp_path).search("rollback")] == ["Rolling back"]
+
+
+@pytest.mark.parametrize(
+    ("heading", "finding", "is_cited"),
+    [
+        ("Node not ready", "cart: 0 of 2 ready, running but not ready", False),
+        ("Node not ready", "KubePodNotReady on shop/cart firing for 15 min", False),
+        ("High CPU usage", "ContainerHighMemoryUsage on shop/cart firing for 5 min", False),
+        ("Host out of memory", "HostOutOfDiskSpace on app-01 firing for 5 min", False),
+        ("Node not ready", "KubeNodeNotReady firing for 15 min", True),
+        ("Pod not ready", "cart: 0 of 2 ready, running but not ready", True),
+        ("Node out of disk space", "HostOutOfDiskSpace on app-01 firing for 5 min", True),
+        ("Out of disk space", "NodeFilesystemAlmostOutOfSpace firing for 5 min", True),
+    ],
+)
+async def test_a_heading_about_another_resource_is_not_cited(tmp_path, heading, finding, is_cited):
+    (tmp_path / "cluster.md").write_text(f"# Cluster\n## {heading}\nPage the owner.")
+    assert bool(await Runbooks(tmp_path).search(finding)) == is_cited
