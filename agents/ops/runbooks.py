@@ -31,7 +31,11 @@ SEARCH_SECONDS = 10
 HEADING_WEIGHT = 3
 
 _SUFFIXES = (".md", ".markdown")
-_SUBJECTS = [terms_in(each) for each in ("node host", "cpu", "memory oom", "disk filesystem volume")]
+_RIVALS = [
+    [Word(terms_in(each)) for each in rivals]
+    for rivals in (("node host", "pod container"), ("cpu", "memory oom", "disk filesystem volume"))
+]
+_COUNTS_PODS = re.compile(r"\d of \d+ ready")
 _FRONT_MATTER = re.compile(r"\A\s*(---|\+\+\+)[ \t]*\n(?=[\w\"'#-])(.*?\n)(?:\1|\.\.\.)[ \t]*(?:\n|\Z)", re.S)
 _TITLE = re.compile(r"""^title[ \t]*[:=][ \t]*["']?(.+?)["']?$""", re.M)
 
@@ -210,13 +214,14 @@ def _ranked(sections: Sequence[_Section], text: str) -> list[_Section]:
     # In a finding, a number is a count or an age. Alone, it may be a status code.
     lines = [words for line in text.splitlines() if (words := _less_counts(words_sought(line)))]
     terms, named = terms_in(text), identifiers(text)
+    about = terms | {"pod"} if _COUNTS_PODS.search(text) else terms
     holders = {word: sum(word <= s.terms for s in sections) for line in lines for word in line}
     rarity = {word: math.log(1 + len(sections) / count) for word, count in holders.items() if count}
 
     def really_matches(section: _Section) -> bool:
         return (
             any(word <= section.terms for word in named)
-            or any(_fits(heading, terms) for heading in section.headings)
+            or any(_fits(heading, terms, about) for heading in section.headings)
             or any(_share(line, section.terms) >= 2 / 3 for line in lines)
         )
 
@@ -230,10 +235,13 @@ def _ranked(sections: Sequence[_Section], text: str) -> list[_Section]:
     return sorted(filter(really_matches, sections), key=score, reverse=True)
 
 
-def _fits(heading: Sequence[Word], terms: set[str]) -> bool:
-    """`Node not ready` shares most of its words with a pod that is not ready, but not the one that counts."""
-    about = (subject for subject in _SUBJECTS if any(word <= subject for word in heading))
-    return _share(heading, terms) > 1 / 2 and all(subject & terms for subject in about)
+def _fits(heading: Sequence[Word], terms: set[str], about: set[str]) -> bool:
+    """`Node not ready` shares most of its words with a pod that is not ready, but names its rival."""
+    for rivals in _RIVALS:
+        its, ours = ({each for each in rivals if each & said} for said in (set().union(*heading), about))
+        if its and ours and not its & ours:
+            return False
+    return _share(heading, terms) > 1 / 2
 
 
 def _less_counts(words: list[Word]) -> list[Word]:
