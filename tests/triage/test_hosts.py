@@ -319,6 +319,19 @@ async def test_a_change_on_another_host_is_recalled(team, hosts, is_over, recall
     manager.alerts[:] = [on_redis("app-02")]
 
     said = await (await team.command("/triage redis on app-02", channel=OPS)).shows("Seen before")
-    change = "a change only to something else: Restart container shop-redis-1 on app-01."
+    change = "this there: Restart container shop-redis-1 on app-01."
     assert f"That triage {recalled} {change}" in said.readable
     assert "not by the triage" not in said.readable
+
+
+async def test_a_change_for_another_fault_gets_no_credit(team, hosts):
+    _, first = hosts
+    first.run("worker", health="unhealthy")
+    await team.start()
+    thread = await team.command("/triage", channel=OPS)
+    await thread.shows("Attempt 1 of 3: Restart container worker")
+    await team.slack.click(OPERATOR, await thread.card(), "Approve")
+    await thread.shows("Attempt 2 of 3")
+
+    said = await (await team.command("/triage redis", channel=OPS)).shows("Seen before")
+    assert "tried a change only to something else: Restart container worker" in said.readable

@@ -27,7 +27,9 @@ async def history(incident: Incident, earlier: Sequence[Entry], journal: Journal
         if lesson := ". ".join([*recalled, *await _by_people(entry, journal, request)]):
             lessons.setdefault(lesson, []).append(entry)
     told = [_seen_before(incident, entries, lesson) for lesson, entries in lessons.items()][:LESSONS_TOLD]
-    return "\n".join(told or [_seen_before(incident, [each], _beside(each)) for each in earlier[:1]])
+    return "\n".join(
+        told or [_seen_before(incident, [each], _beside(incident, each)) for each in earlier[:1]]
+    )
 
 
 async def _by_people(entry: Entry, journal: Journal, request: Request) -> list[str]:
@@ -39,11 +41,13 @@ async def _by_people(entry: Entry, journal: Journal, request: Request) -> list[s
     return [f"Applied in its thread, but not by the triage: {listed(titles, LISTED)}"] if titles else []
 
 
-def _beside(entry: Entry) -> str:
+def _beside(incident: Incident, entry: Entry) -> str:
     """Its changes were to a namesake, a dependency or another fault, so none is said to have worked."""
     changes = listed([each.told for each in entry.attempts], LISTED) if entry.attempts else ""
     ended = "was resolved, and " if entry.outcome == "resolved" else ""
-    return changes and f"That triage {ended}tried a change only to something else: {changes}"
+    # After "Seen before on app-01", a change on app-01 would not read as one to something else.
+    what = "this there" if _elsewhere(incident, entry) else "a change only to something else"
+    return changes and f"That triage {ended}tried {what}: {changes}"
 
 
 def _seen_before(incident: Incident, entries: Sequence[Entry], lesson: str) -> str:
