@@ -17,7 +17,7 @@ from markdown_it.token import Token
 
 from agents.data import Data
 from agents.errors import SettingsError
-from agents.ops.journal.terms import Word, identifiers, spellings, terms_in, words_sought
+from agents.ops.journal.terms import Word, identifiers, parted, spellings, terms_in, words_sought
 from agents.ops.shown import shortened
 from agents.redaction import redact
 
@@ -215,7 +215,8 @@ def _ranked(sections: Sequence[_Section], text: str) -> list[_Section]:
     lines = [words for line in text.splitlines() if (words := _less_counts(words_sought(line)))]
     terms, named = terms_in(text), identifiers(text)
     about = terms | {"pod"} if _COUNTS_PODS.search(text) else terms
-    holders = {word: sum(word <= s.terms for s in sections) for line in lines for word in line}
+    weighed = [*lines, _less_counts(words_sought(parted(text)))]
+    holders = {word: sum(word <= s.terms for s in sections) for line in weighed for word in line}
     rarity = {word: math.log(1 + len(sections) / count) for word, count in holders.items() if count}
 
     def really_matches(section: _Section) -> bool:

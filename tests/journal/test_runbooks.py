@@ -126,3 +126,14 @@ async def test_rolling_back_is_found_as_rollback(tmp_path):
 async def test_a_heading_about_another_resource_is_not_cited(tmp_path, heading, finding, is_cited):
     (tmp_path / "cluster.md").write_text(f"# Cluster\n## {heading}\nPage the owner.")
     assert bool(await Runbooks(tmp_path).search(finding)) == is_cited
+
+
+@pytest.mark.parametrize(
+    ("alert", "heading"), [("HighErrorRate", "High error rate"), ("PaymentsHighLatency", "High latency")]
+)
+async def test_a_heading_that_spells_out_the_alert_beats_the_introduction(tmp_path, alert, heading):
+    (tmp_path / "payments.md").write_text(
+        "# Payments\nTakes cards for the shop.\n## High latency\nSee the DB.\n## High error rate\nSee Stripe."
+    )
+    best, *_ = await Runbooks(tmp_path).search(f"{alert} on shop/payments firing for 3 min")
+    assert best.heading == f"Payments > {heading}"

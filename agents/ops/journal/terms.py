@@ -55,6 +55,11 @@ def spellings(text: str) -> set[str]:
     return {text, *(_ROLLBACK.sub(each, text) for each in ("rollback", "roll back"))}
 
 
+def parted(text: str) -> str:
+    """A heading may spell `HighErrorRate` as three words."""
+    return _HUMP.sub(" ", text)
+
+
 def identifiers(text: str) -> list[Word]:
     """Words such as `OOMKilled`, which name one fault or one alert and nothing else."""
     named = [word for word in _words(text) if len(_HUMP.findall(word)) > 1 or _starts_with_acronym(word)]
