@@ -336,3 +336,23 @@ async def test_a_change_that_people_made_after_a_hand_over_is_recalled(team, sho
 
     again = await (await triage(team)).shows("Seen before")
     assert "Applied in its thread, but not by the triage: Restart deployment" in again.readable
+
+
+async def test_a_change_is_recalled_though_another_fault_was_triaged_in_between(team, shop):
+    await shop.deploy("search", "search:1")
+    await shop.deploy("search", "search:2-crash")
+    await team.start()
+    thread = await triage(team, "checkout")
+    await team.slack.click(OPERATOR, await thread.card(), "Deny")
+    await thread.shows("Handing over")
+    await thread.reply("triage: search")
+    await team.slack.click(OPERATOR, await thread.card(2), "Approve")
+    await thread.shows("Resolved")
+    await thread.reply("restart checkout")
+    await team.slack.click(OPERATOR, await thread.card(3), "Approve")
+    await thread.shows(f"<@{OPERATOR}> Restart deployment")
+
+    again = await (await triage(team, "checkout")).shows("Seen before")
+    (recalled,) = re.findall("not by the triage: (.*)", again.readable)
+    assert recalled.startswith("Restart deployment")
+    assert "search" not in recalled

@@ -24,7 +24,7 @@ async def history(incident: Incident, earlier: Sequence[Entry], journal: Journal
         # An incident of this fault alone was about nothing else, whatever was changed for it.
         attempts = entry.attempts if set(entry.signs) <= set(incident.signs) else own
         recalled = [_recalled(each, entry) for each in attempts]
-        if lesson := ". ".join([*recalled, *await _by_people(entry, journal, request)]):
+        if lesson := ". ".join([*recalled, *await _by_people(entry, earlier, journal, request)]):
             lessons.setdefault(lesson, []).append(entry)
     told = [_seen_before(incident, entries, lesson) for lesson, entries in lessons.items()][:LESSONS_TOLD]
     return "\n".join(
@@ -32,12 +32,14 @@ async def history(incident: Incident, earlier: Sequence[Entry], journal: Journal
     )
 
 
-async def _by_people(entry: Entry, journal: Journal, request: Request) -> list[str]:
-    """What else was applied in its thread, until the next triage there. No triage judged that."""
+async def _by_people(entry: Entry, earlier: Sequence[Entry], journal: Journal, request: Request) -> list[str]:
+    """What else was applied in its thread, until this fault's next triage there. No triage judged that."""
     thread = await journal.in_thread(entry.channel, entry.thread, request.access, request.channel)
-    later = takewhile(lambda each: each.kind != "incident", (each for each in thread if each.at > entry.at))
+    same = {each.id for each in earlier}
+    later = takewhile(lambda each: each.id not in same, (each for each in thread if each.at > entry.at))
     applied = Counter(e.title for e in later if e.kind == "change" and e.text.startswith("applied"))
-    titles = [*applied - Counter(f"{each.title} on {each.system}" for each in entry.attempts if each.certain)]
+    tried = [each for e in thread if e.id == entry.id or e.id not in same for each in e.attempts]
+    titles = [*applied - Counter(f"{each.title} on {each.system}" for each in tried if each.certain)]
     return [f"Applied in its thread, but not by the triage: {listed(titles, LISTED)}"] if titles else []
 
 
