@@ -17,7 +17,7 @@ from markdown_it.token import Token
 
 from agents.data import Data
 from agents.errors import SettingsError
-from agents.ops.journal.terms import Word, identifiers, parted, spellings, terms_in, words_sought
+from agents.ops.journal.terms import Word, compounds, identifiers, spellings, terms_in, words_sought
 from agents.ops.shown import shortened
 from agents.redaction import redact
 
@@ -35,7 +35,7 @@ _RIVALS = [
     [Word(terms_in(each)) for each in rivals]
     for rivals in (("node host", "pod container"), ("cpu", "memory oom", "disk filesystem volume"))
 ]
-_COUNTS_PODS = re.compile(r"\d of \d+ ready")
+_COUNTS_PODS = re.compile(r"\d of \d+ ready")  # a workload's finding is on pods without saying so
 _FRONT_MATTER = re.compile(r"\A\s*(---|\+\+\+)[ \t]*\n(?=[\w\"'#-])(.*?\n)(?:\1|\.\.\.)[ \t]*(?:\n|\Z)", re.S)
 _TITLE = re.compile(r"""^title[ \t]*[:=][ \t]*["']?(.+?)["']?$""", re.M)
 
@@ -214,33 +214,37 @@ def _ranked(sections: Sequence[_Section], text: str) -> list[_Section]:
     # In a finding, a number is a count or an age. Alone, it may be a status code.
     lines = [words for line in text.splitlines() if (words := _less_counts(words_sought(line)))]
     terms, named = terms_in(text), identifiers(text)
-    about = terms | {"pod"} if _COUNTS_PODS.search(text) else terms
-    weighed = [*lines, _less_counts(words_sought(parted(text)))]
+    implied = {"pod"} if _COUNTS_PODS.search(text) else set()
+    parts = compounds(text)
+    weighed = [*lines, *parts.values()]
     holders = {word: sum(word <= s.terms for s in sections) for line in weighed for word in line}
     rarity = {word: math.log(1 + len(sections) / count) for word, count in holders.items() if count}
 
     def really_matches(section: _Section) -> bool:
         return (
             any(word <= section.terms for word in named)
-            or any(_fits(heading, terms, about) for heading in section.headings)
+            or any(_fits(heading, terms, implied) for heading in section.headings)
             or any(_share(line, section.terms) >= 2 / 3 for line in lines)
         )
 
     def score(section: _Section) -> float:
         held = (word for word in rarity if word <= section.terms)
+        # Where a name stands whole, its parts weigh as much as in a heading.
+        heavy = set(named).union(*(parts[whole] for whole in parts if whole <= section.terms))
         return sum(
-            rarity[word] * (HEADING_WEIGHT if word <= section.named_by or word in named else 1)
+            rarity[word] * (HEADING_WEIGHT if word <= section.named_by or word in heavy else 1)
             for word in held
         )
 
     return sorted(filter(really_matches, sections), key=score, reverse=True)
 
 
-def _fits(heading: Sequence[Word], terms: set[str], about: set[str]) -> bool:
+def _fits(heading: Sequence[Word], terms: set[str], implied: set[str]) -> bool:
     """`Node not ready` shares most of its words with a pod that is not ready, but names its rival."""
     for rivals in _RIVALS:
-        its, ours = ({each for each in rivals if each & said} for said in (set().union(*heading), about))
-        if its and ours and not its & ours:
+        headed = {each for each in rivals if any(word <= each for word in heading)}
+        sought = {each for each in rivals if each & (terms | implied)}
+        if headed and sought and not headed & sought:
             return False
     return _share(heading, terms) > 1 / 2
 

@@ -137,3 +137,11 @@ async def test_a_heading_that_spells_out_the_alert_beats_the_introduction(tmp_pa
     )
     best, *_ = await Runbooks(tmp_path).search(f"{alert} on shop/payments firing for 3 min")
     assert best.heading == f"Payments > {heading}"
+
+
+@pytest.mark.parametrize("fault", ["CrashLoopBackOff", "ImagePullBackOff", "HighErrorRate", "HighLatency"])
+async def test_a_services_own_section_beats_a_general_one(tmp_path, fault):
+    (tmp_path / "cluster.md").write_text(f"# Cluster\n## {fault}\nRoll back.")
+    (tmp_path / "payments.md").write_text(f"# Payments\n## After a migration\nOn {fault}, page the DBA.")
+    best, *_ = await Runbooks(tmp_path).search(f"payments: {fault}")
+    assert best.file == "payments.md"

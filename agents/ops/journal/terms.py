@@ -55,9 +55,13 @@ def spellings(text: str) -> set[str]:
     return {text, *(_ROLLBACK.sub(each, text) for each in ("rollback", "roll back"))}
 
 
-def parted(text: str) -> str:
-    """A heading may spell `HighErrorRate` as three words."""
-    return _HUMP.sub(" ", text)
+def compounds(text: str) -> dict[Word, list[Word]]:
+    """Words such as `HighErrorRate`, each with its parts, which a heading may spell out."""
+    return {
+        whole: words_sought(_HUMP.sub(" ", word))
+        for word in filter(_HUMP.search, _words(text))
+        for whole in words_sought(word)
+    }
 
 
 def identifiers(text: str) -> list[Word]:
