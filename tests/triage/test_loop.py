@@ -356,3 +356,21 @@ async def test_a_change_is_recalled_though_another_fault_was_triaged_in_between(
     (recalled,) = re.findall("not by the triage: (.*)", again.readable)
     assert recalled.startswith("Restart deployment")
     assert "search" not in recalled
+
+
+async def test_a_change_is_recalled_though_an_earlier_triage_made_one_like_it(team, shop):
+    await team.start()
+    thread = await triage(team, "checkout")
+    await team.slack.click(OPERATOR, await thread.card(), "Approve")
+    await thread.shows("Resolved")
+    await release(shop, "checkout:3-oom")
+    await thread.reply("triage: checkout")
+    await team.slack.click(OPERATOR, await thread.card(2), "Deny")
+    await thread.shows("Handing over")
+    await thread.reply("rollback checkout")
+    await team.slack.click(OPERATOR, await thread.card(3), "Approve")
+    await thread.shows("applied · 2 of 2 ready after", count=2)
+
+    await release(shop, "checkout:4-oom")
+    again = await (await triage(team, "checkout")).shows("Seen before")
+    assert "not by the triage: Roll back" in again.readable

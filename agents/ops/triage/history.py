@@ -35,10 +35,10 @@ async def history(incident: Incident, earlier: Sequence[Entry], journal: Journal
 async def _by_people(entry: Entry, earlier: Sequence[Entry], journal: Journal, request: Request) -> list[str]:
     """What else was applied in its thread, until this fault's next triage there. No triage judged that."""
     thread = await journal.in_thread(entry.channel, entry.thread, request.access, request.channel)
-    same = {each.id for each in earlier}
-    later = takewhile(lambda each: each.id not in same, (each for each in thread if each.at > entry.at))
+    of_this_fault = {each.id for each in earlier}
+    later = [*takewhile(lambda e: e.id not in of_this_fault, (e for e in thread if e.at > entry.at))]
     applied = Counter(e.title for e in later if e.kind == "change" and e.text.startswith("applied"))
-    tried = [each for e in thread if e.id == entry.id or e.id not in same for each in e.attempts]
+    tried = [each for e in (entry, *later) for each in e.attempts]
     titles = [*applied - Counter(f"{each.title} on {each.system}" for each in tried if each.certain)]
     return [f"Applied in its thread, but not by the triage: {listed(titles, LISTED)}"] if titles else []
 
