@@ -3,7 +3,6 @@
 import asyncio
 import json
 import logging
-import math
 import os
 import re
 import threading
@@ -15,9 +14,9 @@ from pathlib import Path
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from agents.data import Data
 from agents.errors import SettingsError
-from agents.ops.journal.terms import Word, compounds, identifiers, spellings, terms_in, words_sought
+from agents.ops.journal.terms import spellings, terms_in, words_sought
+from agents.ops.passages import Passage, Section, ranked
 from agents.ops.shown import shortened
 from agents.redaction import redact
 
@@ -28,40 +27,16 @@ LARGEST_FILE = 1_000_000
 LONGEST_PASSAGE = 2_500
 LONGEST_QUERY = 4_000
 SEARCH_SECONDS = 10
-HEADING_WEIGHT = 3
 
 _SUFFIXES = (".md", ".markdown")
-_RIVALS = [
-    [Word(terms_in(each)) for each in rivals]
-    for rivals in (("node host", "pod container"), ("cpu", "memory oom", "disk filesystem volume"))
-]
-_COUNTS_PODS = re.compile(r"\d of \d+ ready")  # a workload's finding is on pods without saying so
 _FRONT_MATTER = re.compile(r"\A\s*(---|\+\+\+)[ \t]*\n(?=[\w\"'#-])(.*?\n)(?:\1|\.\.\.)[ \t]*(?:\n|\Z)", re.S)
 _TITLE = re.compile(r"""^title[ \t]*[:=][ \t]*["']?(.+?)["']?$""", re.M)
-
-
-class Passage(Data, frozen=True):
-    file: str
-    """Relative to the folder."""
-    heading: str
-    """With those above it: `Checkout > Pods crash after a deploy`."""
-    text: str
-
-
-@dataclass(frozen=True)
-class _Section:
-    passage: Passage
-    headings: list[list[Word]]
-    """Its own, and those above it but for one as broad as `Checkout`."""
-    named_by: set[str]
-    """The terms of its headings, and of its file's name and front matter."""
-    terms: set[str]
 
 
 @dataclass(frozen=True)
 class _File:
     version: tuple[int, ...]
-    sections: Sequence[_Section] = ()
+    sections: Sequence[Section] = ()
     problem: str = ""
 
 
@@ -84,23 +59,25 @@ class Runbooks:
         return [f"{name}: {file.problem}" for name, file in self._files.items() if file.problem]
 
     async def search(
-        self, text: str, ours: Collection[str] = (), others: Collection[str] = ()
+        self, text: str, ours: Collection[str] = (), others: Collection[str] = (), alerts: Sequence[str] = ()
     ) -> list[Passage]:
         """The best few, best first. None when nothing really matches, or the folder hangs.
 
         A section whose file or headings name one of the `others` services, and none of `ours`, is left out.
+        One on any of the `alerts` goes first.
         """
         if not self.folder:
             return []
         try:
             async with asyncio.timeout(SEARCH_SECONDS):
-                return await asyncio.to_thread(self._search, self.folder, text[:LONGEST_QUERY], ours, others)
+                sought = text[:LONGEST_QUERY]
+                return await asyncio.to_thread(self._search, self.folder, sought, ours, others, alerts)
         except TimeoutError:
             log.warning("The runbooks were not read in %d s.", SEARCH_SECONDS)
             return []
 
     def _search(
-        self, folder: Path, text: str, ours: Collection[str], others: Collection[str]
+        self, folder: Path, text: str, ours: Collection[str], others: Collection[str], alerts: Sequence[str]
     ) -> list[Passage]:
         # A folder that hangs must not take a thread for each search.
         if not self._reading.acquire(timeout=SEARCH_SECONDS):
@@ -111,8 +88,8 @@ class Runbooks:
             self._reading.release()
         sections = [section for file in self._files.values() for section in file.sections]
         wanted, known = set(map(_phrase, ours)), set(map(_phrase, (*ours, *others)))
-        ranked = (section.passage for section in _ranked(sections, text))
-        fitting = (each for each in ranked if not (named := _named_in(each, known)) or named & wanted)
+        best = ranked(sections, text, alerts, lambda each: bool(_named_in(each, known) & wanted))
+        fitting = (each for each in best if not (named := _named_in(each, known)) or named & wanted)
         return [_for_showing(passage) for passage in islice(fitting, BEST_FEW)]
 
 
@@ -165,7 +142,7 @@ def _read(folder: Path, name: str, known: _File | None) -> _File:
     return _File(version, list(_sections(name, text.replace("\xa0", " ").replace("\0", ""))), problem)
 
 
-def _sections(name: str, text: str) -> Iterator[_Section]:
+def _sections(name: str, text: str) -> Iterator[Section]:
     matter = ""
     if front := _FRONT_MATTER.match(text):
         matter, text = front[2], text[front.end() :]
@@ -174,7 +151,7 @@ def _sections(name: str, text: str) -> Iterator[_Section]:
     for headings, body in _split(text):
         *above, own = (words_sought(heading) for heading in (title, *headings))
         named_by = _terms("\n".join([about_file, *headings]))
-        yield _Section(
+        yield Section(
             Passage(file=name, heading=" > ".join(headings) or title, text=body),
             headings=[*(words for words in above if len(words) > 1), own],
             named_by=named_by,
@@ -208,53 +185,6 @@ def _plain(inline: Token) -> str:
         " " if t.type == "softbreak" else t.content for t in inline.children or () if t.type != "html_inline"
     )
     return "".join(pieces).strip()
-
-
-def _ranked(sections: Sequence[_Section], text: str) -> list[_Section]:
-    # In a finding, a number is a count or an age. Alone, it may be a status code.
-    lines = [words for line in text.splitlines() if (words := _less_counts(words_sought(line)))]
-    terms, named = terms_in(text), identifiers(text)
-    implied = {"pod"} if _COUNTS_PODS.search(text) else set()
-    parts = compounds(text)
-    weighed = [*lines, *parts.values()]
-    holders = {word: sum(word <= s.terms for s in sections) for line in weighed for word in line}
-    rarity = {word: math.log(1 + len(sections) / count) for word, count in holders.items() if count}
-
-    def really_matches(section: _Section) -> bool:
-        return (
-            any(word <= section.terms for word in named)
-            or any(_fits(heading, terms, implied) for heading in section.headings)
-            or any(_share(line, section.terms) >= 2 / 3 for line in lines)
-        )
-
-    def score(section: _Section) -> float:
-        held = (word for word in rarity if word <= section.terms)
-        # Where a name stands whole, its parts weigh as much as in a heading.
-        heavy = set(named).union(*(parts[whole] for whole in parts if whole <= section.terms))
-        return sum(
-            rarity[word] * (HEADING_WEIGHT if word <= section.named_by or word in heavy else 1)
-            for word in held
-        )
-
-    return sorted(filter(really_matches, sections), key=score, reverse=True)
-
-
-def _fits(heading: Sequence[Word], terms: set[str], implied: set[str]) -> bool:
-    """`Node not ready` shares most of its words with a pod that is not ready, but names its rival."""
-    for rivals in _RIVALS:
-        headed = {each for each in rivals if any(word <= each for word in heading)}
-        sought = {each for each in rivals if each & (terms | implied)}
-        if headed and sought and not headed & sought:
-            return False
-    return _share(heading, terms) > 1 / 2
-
-
-def _less_counts(words: list[Word]) -> list[Word]:
-    return [word for word in words if not all(map(str.isdecimal, word))] or words
-
-
-def _share(words: Sequence[Word], terms: set[str]) -> float:
-    return sum(word <= terms for word in words) / len(words) if words else 0
 
 
 def _for_showing(passage: Passage) -> Passage:

@@ -143,5 +143,18 @@ async def test_a_heading_that_spells_out_the_alert_beats_the_introduction(tmp_pa
 async def test_a_services_own_section_beats_a_general_one(tmp_path, fault):
     (tmp_path / "cluster.md").write_text(f"# Cluster\n## {fault}\nRoll back.")
     (tmp_path / "payments.md").write_text(f"# Payments\n## After a migration\nOn {fault}, page the DBA.")
-    best, *_ = await Runbooks(tmp_path).search(f"payments: {fault}")
+    best, *_ = await Runbooks(tmp_path).search(f"payments: {fault}", ["payments"], alerts=[fault])
     assert best.file == "payments.md"
+
+
+@pytest.mark.parametrize("above", ["Alerts: HighErrorRate.", "## HighLatency\nHighErrorRate fires too."])
+async def test_an_alerts_own_heading_beats_a_mention_above_it(tmp_path, above):
+    (tmp_path / "payments.md").write_text(f"# Payments\n{above}\n## HighErrorRate\nSwitch provider.")
+    best, *_ = await Runbooks(tmp_path).search("HighErrorRate on shop/payments firing for 3 min")
+    assert best.heading == "Payments > HighErrorRate"
+
+
+async def test_a_file_named_after_a_short_alert_is_cited(tmp_path):
+    (tmp_path / "ApiDown.md").write_text("## First steps\nPage the shop team.")
+    (found,) = await Runbooks(tmp_path).search("ApiDown on shop/web firing for 3 min", alerts=["ApiDown"])
+    assert found.heading == "First steps"

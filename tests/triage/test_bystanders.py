@@ -335,3 +335,23 @@ async def test_a_silenced_alert_of_the_thread_is_told_as_at_stake_and_by_its_ser
         await team.slack.click(OPERATOR, card, "Approve")
 
         assert "ErrorRate on search fires, but is silenced" in (await thread.shows("Still failing")).readable
+
+
+@in_full
+@pytest.mark.parametrize(
+    ("heading", "cited"), [("CartDown", "Page"), ("Cart is down", "Page"), ("Backups", "Not urgent")]
+)
+async def test_an_alerts_own_runbook_goes_before_another_alerts(
+    team, shop, prometheus, tmp_path, heading, cited
+):
+    (folder := tmp_path / "runbooks").mkdir()
+    (folder / "alerts.md").write_text(
+        f"## {heading}\nPage the team.\n## ContainerHighMemoryUsage\nNot urgent."
+    )
+    for name, severity in (("CartDown", "critical"), ("ContainerHighMemoryUsage", "warning")):
+        prometheus.alerts.append(Alert({"alertname": name, "severity": severity, "service": "cart"}))
+    await team.start(runbooks=str(folder))
+    thread = await triage(team, "CartDown")
+    await thread.shows("Handing over")
+
+    assert cited in thread.text

@@ -55,19 +55,14 @@ def spellings(text: str) -> set[str]:
     return {text, *(_ROLLBACK.sub(each, text) for each in ("rollback", "roll back"))}
 
 
-def compounds(text: str) -> dict[Word, list[Word]]:
-    """Words such as `HighErrorRate`, each with its parts, which a heading may spell out."""
-    return {
-        whole: words_sought(_HUMP.sub(" ", word))
-        for word in filter(_HUMP.search, _words(text))
-        for whole in words_sought(word)
-    }
+def parted(text: str) -> str:
+    """A heading may spell `HighErrorRate` as three words."""
+    return _HUMP.sub(" ", text)
 
 
-def identifiers(text: str) -> list[Word]:
+def identifiers(text: str) -> list[str]:
     """Words such as `OOMKilled`, which name one fault or one alert and nothing else."""
-    named = [word for word in _words(text) if len(_HUMP.findall(word)) > 1 or _starts_with_acronym(word)]
-    return words_sought(" ".join(named))
+    return [word for word in _words(text) if len(_HUMP.findall(word)) > 1 or _starts_with_acronym(word)]
 
 
 def _starts_with_acronym(word: str) -> bool:

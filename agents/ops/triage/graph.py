@@ -19,7 +19,8 @@ from google.adk.workflow import START, FunctionNode, JoinNode
 from agents.ops.findings import Finding
 from agents.ops.fleet import Fleet
 from agents.ops.link import Link
-from agents.ops.runbooks import Passage, Runbooks
+from agents.ops.passages import Passage
+from agents.ops.runbooks import Runbooks
 from agents.ops.shown import length_of, shortened
 from agents.ops.system import Specialist, specialists_of
 from agents.ops.systems import SYSTEMS
@@ -142,11 +143,12 @@ class Graph:
         _keep(ctx, incident)
 
     async def _runbook(self, incident: Incident, seen: Sequence[Finding]) -> Passage | None:
-        stake = incident.stake
+        stake, firing = incident.stake, [each.subject for each in incident.unwell if each.is_alert]
         passages = await self.runbooks.search(
             " ".join(each.summary for each in incident.unwell[:LISTED]),
             ours={each.service for each in seen if stake.concerns(each)},
             others={each.service for each in seen},
+            alerts=(incident.topic and incident.topic.alerts) or firing[:1],
         )
         return passages[0] if passages else None
 

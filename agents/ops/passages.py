@@ -1,0 +1,110 @@
+"""Which sections of the runbooks are on a text, and in what order."""
+
+import math
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from agents.data import Data
+from agents.ops.journal.terms import Word, identifiers, parted, terms_in, words_sought
+
+HEADING_WEIGHT = 3
+
+_RIVALS = [
+    [Word(terms_in(each)) for each in rivals]
+    for rivals in (("node host", "pod container"), ("cpu", "memory oom", "disk filesystem volume"))
+]
+_COUNTS_PODS = re.compile(r"\d of \d+ ready")  # a workload's finding is on pods without saying so
+
+
+class Passage(Data, frozen=True):
+    file: str
+    """Relative to the folder."""
+    heading: str
+    """With those above it: `Checkout > Pods crash after a deploy`."""
+    text: str
+
+
+@dataclass(frozen=True)
+class Section:
+    passage: Passage
+    headings: list[list[Word]]
+    """Its own, and those above it but for one as broad as `Checkout`."""
+    named_by: set[str]
+    """The terms of its headings, and of its file's name and front matter."""
+    terms: set[str]
+
+
+@dataclass(frozen=True)
+class _Names:
+    """Of alerts or faults, such as `HighErrorRate`."""
+
+    whole: list[list[Word]]
+    spelt_out: list[list[Word]]
+
+    @classmethod
+    def of(cls, names: Sequence[str]) -> "_Names":
+        return cls([*map(words_sought, names)], [words_sought(parted(name)) for name in names])
+
+    def head(self, section: Section) -> bool:
+        return any(_share(words, section.named_by) == 1 for words in (*self.whole, *self.spelt_out))
+
+    def stand_in(self, section: Section) -> bool:
+        return any(_share(words, section.terms) == 1 for words in self.whole)
+
+
+def ranked(
+    sections: Sequence[Section], text: str, alerts: Sequence[str], is_ours: Callable[[Passage], bool]
+) -> list[Passage]:
+    # In a finding, a number is a count or an age. Alone, it may be a status code.
+    lines = [words for line in text.splitlines() if (words := _less_counts(words_sought(line)))]
+    terms, on_alerts, on_faults = terms_in(text), _Names.of(alerts), _Names.of(identifiers(text))
+    named = {word for words in on_faults.whole for word in words}
+    implied = {"pod"} if _COUNTS_PODS.search(text) else set()
+    weighed = [*lines, _less_counts(words_sought(parted(text)))]
+    holders = {word: sum(word <= s.terms for s in sections) for line in weighed for word in line}
+    rarity = {word: math.log(1 + len(sections) / count) for word, count in holders.items() if count}
+
+    def really_matches(section: Section) -> bool:
+        return (
+            on_alerts.head(section)
+            or on_faults.stand_in(section)
+            or any(_fits(heading, terms, implied) for heading in section.headings)
+            or any(_share(line, section.terms) >= 2 / 3 for line in lines)
+        )
+
+    def score(section: Section) -> float:
+        held = (word for word in rarity if word <= section.terms)
+        return sum(
+            rarity[word] * (HEADING_WEIGHT if word <= section.named_by or word in named else 1)
+            for word in held
+        )
+
+    def standing(section: Section, names: _Names) -> tuple[bool, ...]:
+        """The service's own word on it, then a section headed by it, then one that mentions it."""
+        is_on_it = names.head(section) or names.stand_in(section)
+        return is_on_it and is_ours(section.passage), names.head(section), is_on_it
+
+    matching = [*filter(really_matches, sections)]
+    matching.sort(
+        key=lambda each: (standing(each, on_alerts), standing(each, on_faults), score(each)), reverse=True
+    )
+    return [each.passage for each in matching]
+
+
+def _fits(heading: Sequence[Word], terms: set[str], implied: set[str]) -> bool:
+    """`Node not ready` shares most of its words with a pod that is not ready, but names its rival."""
+    for rivals in _RIVALS:
+        headed = {each for each in rivals if any(word <= each for word in heading)}
+        sought = {each for each in rivals if each & (terms | implied)}
+        if headed and sought and not headed & sought:
+            return False
+    return _share(heading, terms) > 1 / 2
+
+
+def _less_counts(words: list[Word]) -> list[Word]:
+    return [word for word in words if not all(map(str.isdecimal, word))] or words
+
+
+def _share(words: Sequence[Word], terms: set[str]) -> float:
+    return sum(word <= terms for word in words) / len(words) if words else 0
