@@ -46,10 +46,16 @@ class _Names:
     def of(cls, names: Sequence[str]) -> "_Names":
         return cls([*map(words_sought, names)], [words_sought(parted(name)) for name in names])
 
-    def head(self, section: Section) -> bool:
-        return any(_share(words, section.named_by) == 1 for words in (*self.whole, *self.spelt_out))
+    def in_heading_of(self, section: Section) -> bool:
+        """`Cart > Scaling down` has both parts of `CartDown`, but its heading is on something else."""
+        return any(_share(words, section.named_by) == 1 for words in self.whole) or any(
+            _share(heading, set().union(*words)) > 1 / 2
+            for words in self.spelt_out
+            if _share(words, section.named_by) == 1
+            for heading in section.headings
+        )
 
-    def stand_in(self, section: Section) -> bool:
+    def mentioned_in(self, section: Section) -> bool:
         return any(_share(words, section.terms) == 1 for words in self.whole)
 
 
@@ -64,11 +70,13 @@ def ranked(
     weighed = [*lines, _less_counts(words_sought(parted(text)))]
     holders = {word: sum(word <= s.terms for s in sections) for line in weighed for word in line}
     rarity = {word: math.log(1 + len(sections) / count) for word, count in holders.items() if count}
+    parents = {(each.passage.file, each.passage.heading.rpartition(" > ")[0]) for each in sections}
 
     def really_matches(section: Section) -> bool:
         return (
-            on_alerts.head(section)
-            or on_faults.stand_in(section)
+            on_alerts.in_heading_of(section)
+            or on_alerts.mentioned_in(section)
+            or on_faults.mentioned_in(section)
             or any(_fits(heading, terms, implied) for heading in section.headings)
             or any(_share(line, section.terms) >= 2 / 3 for line in lines)
         )
@@ -82,14 +90,18 @@ def ranked(
 
     def standing(section: Section, names: _Names) -> tuple[bool, ...]:
         """The service's own word on it, then a section headed by it, then one that mentions it."""
-        is_on_it = names.head(section) or names.stand_in(section)
-        return is_on_it and is_ours(section.passage), names.head(section), is_on_it
+        is_on_it = names.in_heading_of(section) or names.mentioned_in(section)
+        # An introduction only lists the alerts.
+        is_in_depth = (
+            names.in_heading_of(section) or (section.passage.file, section.passage.heading) not in parents
+        )
+        return is_on_it and is_in_depth and is_ours(section.passage), names.in_heading_of(section), is_on_it
 
-    matching = [*filter(really_matches, sections)]
-    matching.sort(
-        key=lambda each: (standing(each, on_alerts), standing(each, on_faults), score(each)), reverse=True
-    )
-    return [each.passage for each in matching]
+    def rank(section: Section) -> tuple[tuple[bool, ...], bool, tuple[bool, ...], float]:
+        has_every_word = all(_share(line, section.terms) == 1 for line in lines)
+        return standing(section, on_alerts), has_every_word, standing(section, on_faults), score(section)
+
+    return [each.passage for each in sorted(filter(really_matches, sections), key=rank, reverse=True)]
 
 
 def _fits(heading: Sequence[Word], terms: set[str], implied: set[str]) -> bool:

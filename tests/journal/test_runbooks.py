@@ -158,3 +158,39 @@ async def test_a_file_named_after_a_short_alert_is_cited(tmp_path):
     (tmp_path / "ApiDown.md").write_text("## First steps\nPage the shop team.")
     (found,) = await Runbooks(tmp_path).search("ApiDown on shop/web firing for 3 min", alerts=["ApiDown"])
     assert found.heading == "First steps"
+
+
+@pytest.mark.parametrize(
+    ("alert", "other"), [("CartDown", "Scaling down"), ("HighLatency", "HighRedisLatency")]
+)
+async def test_a_heading_that_only_shares_the_alerts_words_is_not_its_own(tmp_path, alert, other):
+    (tmp_path / "cart.md").write_text(f"# Cart\n## {other}\nWait.")
+    (tmp_path / "alerts.md").write_text(f"## {alert}\nPage the team.")
+    best, *_ = await Runbooks(tmp_path).search(f"{alert} on cart firing for 3 min", ["cart"], alerts=[alert])
+    assert best.heading == alert
+
+
+async def test_the_runbook_of_a_services_alert_beats_a_link_to_it(tmp_path):
+    (tmp_path / "cart.md").write_text("# Cart\nAlerts: [CartDown](CartDown.md).")
+    (tmp_path / "CartDown.md").write_text("Page the team.")
+    best, *_ = await Runbooks(tmp_path).search("CartDown on cart firing", ["cart"], alerts=["CartDown"])
+    assert best.file == "CartDown.md"
+
+
+async def test_a_search_for_a_service_and_a_fault_puts_that_service_first(tmp_path):
+    (tmp_path / "cart.md").write_text("# Cart\n## OOMKilled\nRestart.")
+    (tmp_path / "payments.md").write_text("# Payments\n## Out of memory\nIf OOMKilled, do not restart.")
+    best, *_ = await Runbooks(tmp_path).search("payments OOMKilled")
+    assert best.file == "payments.md"
+
+
+async def test_a_general_runbook_beats_a_link_in_the_services_introduction(tmp_path):
+    (tmp_path / "cart.md").write_text("# Cart\nAlerts: HighErrorRate.\n## Backups\nNightly.")
+    (tmp_path / "HighErrorRate.md").write_text("Roll back.")
+    best, *_ = await Runbooks(tmp_path).search("HighErrorRate firing", ["cart"], alerts=["HighErrorRate"])
+    assert best.file == "HighErrorRate.md"
+
+
+async def test_a_mention_of_a_short_alert_is_cited(tmp_path):
+    (tmp_path / "cart.md").write_text("## Slow responses\nAlert: HighLatency. Add replicas.")
+    assert await Runbooks(tmp_path).search("HighLatency firing for 3 min", alerts=["HighLatency"])

@@ -148,7 +148,7 @@ class Graph:
             " ".join(each.summary for each in incident.unwell[:LISTED]),
             ours={each.service for each in seen if stake.concerns(each)},
             others={each.service for each in seen},
-            alerts=(incident.topic and incident.topic.alerts) or firing[:1],
+            alerts=(incident.topic and incident.topic.alerts) or firing[:1],  # the gravest
         )
         return passages[0] if passages else None
 
