@@ -147,7 +147,10 @@ def _finding(system: str, alerts: Sequence[Alert], where: str) -> Finding:
     group = [each for each in alerts if each.state == worst.state]
     summary = f"{worst.name}{where} firing for {age(min(alert.since for alert in group))}"
     if len(group) > 1:
-        summary += f" ({counted(len(group), 'alert')})"
+        # The journal keeps only this line, and is searched by host. `where` names a lone one.
+        nodes = nodes_in(sites_of([each.labels for each in group]))
+        hosts = f", on {shortened(', '.join(nodes), 100)}" if len(nodes) > 1 else ""
+        summary += f" ({counted(len(group), 'alert')}{hosts})"
     lines = (" · ".join(filter(None, [alert.summary, alert.about])) for alert in group[:EVIDENCE_LINES])
     return Finding(
         system=system,
