@@ -213,6 +213,8 @@ class Alert(Data, frozen=True):
     title: str = ""
     """Its name, service and site. Another pod's alert has the same one."""
     topic: Topic | None = None
+    is_critical: bool = True
+    """One that was stored without it may have been."""
 
 
 class Notification(Sent, frozen=True):

@@ -133,3 +133,20 @@ async def test_a_group_of_one_service_keeps_its_description_once_cleared(team):
     thread = await first_thread(team)
 
     await team.slack.wait_for(lambda: "Cleared · Down on api\nNo answer" in thread.root.readable, 30)
+
+
+@pytest.mark.parametrize("is_inhibited", [False, True])
+async def test_a_warning_that_turns_critical_is_told_once(team, is_inhibited):
+    await start(team)
+    warning, critical = alert(severity="warning"), alert(severity="critical")
+    await send(team.url, group(warning))
+    thread = await first_thread(team)
+    rest = [] if is_inhibited else [warning]
+    await send(team.url, group(*rest, critical))
+    others = [alert("checkout-2", severity=each) for each in ("warning", "critical")]
+    await send(team.url, group(*rest, critical, *others))
+    await send(team.url, group(*rest, critical, *others, lingering()))
+
+    await thread.shows("Now firing too: JobFailed")
+    assert "Now firing too: ErrorRate on checkout (critical)." in thread.text
+    assert thread.text.count("Now firing too") == 2

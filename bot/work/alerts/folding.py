@@ -51,13 +51,17 @@ def fold(earlier: Episode | None, news: Notification, reopen_within: timedelta) 
 
 
 def newly_joined(earlier: Episode, episode: Episode, lately: timedelta) -> list[Heard]:
-    """One for each title that is news. Another pod of a service that already fires is none."""
+    """One for each title that is news. Another pod of a service that already fires is none, unless graver."""
     if earlier.unlisted or not all(alert.title for alert in earlier.firing):
         return []  # what fired before is not known
     since = episode.latest.received_at - lately
-    known = {alert.title for alert in earlier.own if not alert.ends_at or alert.at > since}
-    ids = {alert.id for alert in earlier.firing}
-    news = {a.title: a for a in episode.firing if a.id not in ids and a.title and a.title not in known}
+    known = [alert for alert in earlier.own if not alert.ends_at or alert.at > since]
+    ids, titles = {alert.id for alert in earlier.firing}, {alert.title for alert in known}
+    mild = titles - {alert.title for alert in known if alert.is_critical}
+    fresh = [alert for alert in episode.firing if alert.id not in ids and alert.title]
+    news = {alert.title: alert for alert in fresh if alert.title not in titles}
+    for graver in (alert for alert in fresh if alert.is_critical and alert.title in mild):
+        news[graver.title] = graver.model_copy(update={"title": f"{graver.title} (critical)"})
     return [news[title] for title in sorted(news)]
 
 

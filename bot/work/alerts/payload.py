@@ -15,6 +15,7 @@ from agents.errors import Mistake
 from agents.ops.findings import Service, Site, Topic
 from agents.ops.shown import shortened
 from agents.ops.systems.alertmanager.silence import LABEL
+from agents.ops.systems.prometheus.alert import CRITICAL
 from agents.ops.systems.prometheus.labels import namespace_of, own_labels, service_of, sites_of, thing_of
 from agents.redaction import redact_value
 from bot.settings.schema import Alerts
@@ -116,6 +117,7 @@ def _alert(alert: _Alert, common: Mapping[str, str], now: datetime) -> Alert:
         text=_pairs(alert.labels, common),
         title=_title(name, about, sites[0] if sites else Site(), _text(thing_of(alert.labels), 80)),
         topic=Topic.of_alerts([name], about, sites),
+        is_critical=alert.labels.get("severity", "").lower() in CRITICAL,
         starts_at=alert.starts_at,
         ends_at=None if alert.status == "firing" else max(alert.ends_at or now, alert.starts_at),
     )

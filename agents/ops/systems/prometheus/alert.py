@@ -24,7 +24,7 @@ EVIDENCE_LINES = 3
 State = Literal["firing", "pending", "inhibited", "silenced"]
 _STATES: tuple[State, ...] = ("firing", "pending", "inhibited", "silenced")
 _LEVELS: tuple[Level, ...] = ("critical", "warning", "ok")
-_CRITICAL = {"critical", "crit", "page", "error", "fatal", "emergency", "disaster", "p0", "p1", "sev1"}
+CRITICAL = {"critical", "crit", "page", "error", "fatal", "emergency", "disaster", "p0", "p1", "sev1"}
 _HARMLESS = {"info", "informational", "none", "debug", "notice", "ok"}
 # These fire for ever, to prove that alerting works or to inhibit others.
 _ALWAYS_FIRING = re.compile(r"(?i)(?:\w*dead_?man'?s?_?s[wn]itch|watchdog|info_?inhibitor|heartbeat)")
@@ -50,7 +50,7 @@ class Alert:
     def level(self) -> Level:
         if self.severity.lower() in _HARMLESS or _ALWAYS_FIRING.fullmatch(self.name):
             return "ok"
-        return "critical" if self.severity.lower() in _CRITICAL else "warning"
+        return "critical" if self.severity.lower() in CRITICAL else "warning"
 
     @property
     def about(self) -> str:
