@@ -14,6 +14,7 @@ _RIVALS = [
     [Word(terms_in(each)) for each in rivals]
     for rivals in (("node host", "pod container"), ("cpu", "memory oom", "disk filesystem volume"))
 ]
+_LINK = re.compile(r"\[[^\[\]\n]*\]\([^()\n]*\)")
 _COUNTS_PODS = re.compile(r"\d of \d+ ready")  # a workload's finding is on pods without saying so
 
 
@@ -88,14 +89,21 @@ def ranked(
             for word in held
         )
 
+    def in_passing(passage: Passage, names: _Names) -> bool:
+        """In an introduction, under another alert's name, or only as a link."""
+        above, _, own = passage.heading.rpartition(" > ")
+        prose = terms_in(_LINK.sub("", passage.text))
+        return (
+            (not above and (passage.file, own) in parents)
+            or (own.isalnum() and parted(own) != own)
+            or not any(_share(words, prose) == 1 for words in names.whole)
+        )
+
     def standing(section: Section, names: _Names) -> tuple[bool, ...]:
         """The service's own word on it, then a section headed by it, then one that mentions it."""
         is_on_it = names.in_heading_of(section) or names.mentioned_in(section)
-        # An introduction only lists the alerts.
-        is_in_depth = (
-            names.in_heading_of(section) or (section.passage.file, section.passage.heading) not in parents
-        )
-        return is_on_it and is_in_depth and is_ours(section.passage), names.in_heading_of(section), is_on_it
+        is_in_depth = names.in_heading_of(section) or (is_on_it and not in_passing(section.passage, names))
+        return is_in_depth and is_ours(section.passage), names.in_heading_of(section), is_on_it
 
     def rank(section: Section) -> tuple[tuple[bool, ...], bool, tuple[bool, ...], float]:
         has_every_word = all(_share(line, section.terms) == 1 for line in lines)

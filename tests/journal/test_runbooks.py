@@ -191,6 +191,21 @@ async def test_a_general_runbook_beats_a_link_in_the_services_introduction(tmp_p
     assert best.file == "HighErrorRate.md"
 
 
+@pytest.mark.parametrize(
+    ("file", "text", "cited"),
+    [
+        ("cart.md", "# Cart\n## Alerts\n- [HighErrorRate](HighErrorRate.md)", "HighErrorRate.md"),
+        ("alerts.md", "## CartQueueBacklog\nOften comes before HighErrorRate.", "HighErrorRate.md"),
+        ("cart.md", "# Cart\n## Failures\nOn HighErrorRate, wait.\n### Steps\nFlush.", "cart.md"),
+    ],
+)
+async def test_only_a_mention_in_passing_gives_way_to_a_general_runbook(tmp_path, file, text, cited):
+    (tmp_path / file).write_text(text)
+    (tmp_path / "HighErrorRate.md").write_text("Roll back.")
+    best, *_ = await Runbooks(tmp_path).search("HighErrorRate firing", ["cart"], alerts=["HighErrorRate"])
+    assert best.file == cited
+
+
 async def test_a_mention_of_a_short_alert_is_cited(tmp_path):
     (tmp_path / "cart.md").write_text("## Slow responses\nAlert: HighLatency. Add replicas.")
     assert await Runbooks(tmp_path).search("HighLatency firing for 3 min", alerts=["HighLatency"])

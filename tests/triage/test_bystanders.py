@@ -355,3 +355,13 @@ async def test_an_alerts_own_runbook_goes_before_another_alerts(
     await thread.shows("Handing over")
 
     assert cited in thread.text
+
+
+async def test_the_names_of_hosts_do_not_choose_the_runbook(team, shop, prometheus, tmp_path):
+    for host in ("kafka-broker-1", "kafka-broker-2"):
+        fire(prometheus, "HostOutOfDiskSpace", job="node", instance=f"{host}:9100")
+    (tmp_path / "kafka.md").write_text("## Upgrading a Kafka broker\nOne at a time.")
+    await team.start(runbooks=str(tmp_path))
+    thread = await triage(team, "HostOutOfDiskSpace")
+    await thread.shows("Handing over")
+    assert "Runbook" not in thread.text

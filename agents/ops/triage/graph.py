@@ -144,8 +144,10 @@ class Graph:
 
     async def _runbook(self, incident: Incident, seen: Sequence[Finding]) -> Passage | None:
         stake, firing = incident.stake, [each.subject for each in incident.unwell if each.is_alert]
+        # An alert's list of hosts, such as `kafka-broker-1`, says nothing of what is wrong.
+        faults = (f.summary.partition(" (")[0] if f.is_alert else f.summary for f in incident.unwell[:LISTED])
         passages = await self.runbooks.search(
-            " ".join(each.summary for each in incident.unwell[:LISTED]),
+            " ".join(faults),
             ours={each.service for each in seen if stake.concerns(each)},
             others={each.service for each in seen},
             alerts=(incident.topic and incident.topic.alerts) or firing[:1],  # the gravest
