@@ -14,7 +14,6 @@ _RIVALS = [
     [Word(terms_in(each)) for each in rivals]
     for rivals in (("node host", "pod container"), ("cpu", "memory oom", "disk filesystem volume"))
 ]
-_LINK = re.compile(r"\[[^\[\]\n]*\]\([^()\n]*\)")
 _COUNTS_PODS = re.compile(r"\d of \d+ ready")  # a workload's finding is on pods without saying so
 
 
@@ -71,7 +70,6 @@ def ranked(
     weighed = [*lines, _less_counts(words_sought(parted(text)))]
     holders = {word: sum(word <= s.terms for s in sections) for line in weighed for word in line}
     rarity = {word: math.log(1 + len(sections) / count) for word, count in holders.items() if count}
-    parents = {(each.passage.file, each.passage.heading.rpartition(" > ")[0]) for each in sections}
 
     def really_matches(section: Section) -> bool:
         return (
@@ -89,25 +87,14 @@ def ranked(
             for word in held
         )
 
-    def in_passing(passage: Passage, names: _Names) -> bool:
-        """In an introduction, under another alert's name, or only as a link."""
-        above, _, own = passage.heading.rpartition(" > ")
-        prose = terms_in(_LINK.sub("", passage.text))
-        return (
-            (not above and (passage.file, own) in parents)
-            or (own.isalnum() and parted(own) != own)
-            or not any(_share(words, prose) == 1 for words in names.whole)
-        )
-
-    def standing(section: Section, names: _Names) -> tuple[bool, ...]:
-        """The service's own word on it, then a section headed by it, then one that mentions it."""
-        is_on_it = names.in_heading_of(section) or names.mentioned_in(section)
-        is_in_depth = names.in_heading_of(section) or (is_on_it and not in_passing(section.passage, names))
-        return is_in_depth and is_ours(section.passage), names.in_heading_of(section), is_on_it
-
-    def rank(section: Section) -> tuple[tuple[bool, ...], bool, tuple[bool, ...], float]:
+    def rank(section: Section) -> tuple[float, ...]:
+        """A mention may be a link or an aside, so only a heading is sure to be on the alert."""
+        by_alert, by_fault = on_alerts.in_heading_of(section), on_faults.in_heading_of(section)
+        on_alert = by_alert or on_alerts.mentioned_in(section)
+        on_fault = by_fault or on_faults.mentioned_in(section)
         has_every_word = all(_share(line, section.terms) == 1 for line in lines)
-        return standing(section, on_alerts), has_every_word, standing(section, on_faults), score(section)
+        is_own = (on_alert or on_fault) and is_ours(section.passage)
+        return by_alert, on_alert, has_every_word, is_own, by_fault, on_fault, score(section)
 
     return [each.passage for each in sorted(filter(really_matches, sections), key=rank, reverse=True)]
 

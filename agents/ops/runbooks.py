@@ -15,7 +15,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from agents.errors import SettingsError
-from agents.ops.journal.terms import parted, spellings, terms_in, words_sought
+from agents.ops.journal.terms import spellings, terms_in, words_sought
 from agents.ops.passages import Passage, Section, ranked
 from agents.ops.shown import shortened
 from agents.redaction import redact
@@ -88,13 +88,7 @@ class Runbooks:
             self._reading.release()
         sections = [section for file in self._files.values() for section in file.sections]
         wanted, known = set(map(_phrase, ours)), set(map(_phrase, (*ours, *others)))
-
-        def is_ours(passage: Passage) -> bool:
-            """`CartDown` is on cart, in whichever file it stands."""
-            apart = Passage(file=parted(passage.file), heading=parted(passage.heading), text="")
-            return any(_named_in(each, known) & wanted for each in (passage, apart))
-
-        best = ranked(sections, text, alerts, is_ours)
+        best = ranked(sections, text, alerts, lambda each: bool(_named_in(each, known) & wanted))
         fitting = (each for each in best if not (named := _named_in(each, known)) or named & wanted)
         return [_for_showing(passage) for passage in islice(fitting, BEST_FEW)]
 

@@ -214,7 +214,7 @@ class Alert(Data, frozen=True):
     """Its name, service and site. Another pod's alert has the same one."""
     topic: Topic | None = None
     is_critical: bool = True
-    """True where the severity was not stored, so that no alert is told as graver than that one."""
+    """An alert that was stored without this counts as critical."""
 
 
 class Notification(Sent, frozen=True):

@@ -139,11 +139,11 @@ async def test_a_heading_that_spells_out_the_alert_beats_the_introduction(tmp_pa
     assert best.heading == f"Payments > {heading}"
 
 
-@pytest.mark.parametrize("fault", ["CrashLoopBackOff", "ImagePullBackOff", "HighErrorRate", "HighLatency"])
+@pytest.mark.parametrize("fault", ["CrashLoopBackOff", "ImagePullBackOff", "OOMKilled"])
 async def test_a_services_own_section_beats_a_general_one(tmp_path, fault):
     (tmp_path / "cluster.md").write_text(f"# Cluster\n## {fault}\nRoll back.")
     (tmp_path / "payments.md").write_text(f"# Payments\n## After a migration\nOn {fault}, page the DBA.")
-    best, *_ = await Runbooks(tmp_path).search(f"payments: {fault}", ["payments"], alerts=[fault])
+    best, *_ = await Runbooks(tmp_path).search(f"payments: {fault}", ["payments"])
     assert best.file == "payments.md"
 
 
@@ -184,23 +184,18 @@ async def test_a_search_for_a_service_and_a_fault_puts_that_service_first(tmp_pa
     assert best.file == "payments.md"
 
 
-async def test_a_general_runbook_beats_a_link_in_the_services_introduction(tmp_path):
-    (tmp_path / "cart.md").write_text("# Cart\nAlerts: HighErrorRate.\n## Backups\nNightly.")
-    (tmp_path / "HighErrorRate.md").write_text("Roll back.")
-    best, *_ = await Runbooks(tmp_path).search("HighErrorRate firing", ["cart"], alerts=["HighErrorRate"])
-    assert best.file == "HighErrorRate.md"
-
-
 @pytest.mark.parametrize(
-    ("file", "text", "cited"),
+    ("own", "cited"),
     [
-        ("cart.md", "# Cart\n## Alerts\n- [HighErrorRate](HighErrorRate.md)", "HighErrorRate.md"),
-        ("alerts.md", "## CartQueueBacklog\nOften comes before HighErrorRate.", "HighErrorRate.md"),
-        ("cart.md", "# Cart\n## Failures\nOn HighErrorRate, wait.\n### Steps\nFlush.", "cart.md"),
+        ("Alerts: HighErrorRate.\n## Backups\nNightly.", "HighErrorRate.md"),
+        ("## Alerts\n- [HighErrorRate](HighErrorRate.md)", "HighErrorRate.md"),
+        ("## CartQueueBacklog\n### Impact\nOften comes before HighErrorRate.", "HighErrorRate.md"),
+        ("## HighErrorRate\nDo not roll back.", "cart.md"),
+        ("## High error rate\nDo not roll back.", "cart.md"),
     ],
 )
-async def test_only_a_mention_in_passing_gives_way_to_a_general_runbook(tmp_path, file, text, cited):
-    (tmp_path / file).write_text(text)
+async def test_a_service_overrides_an_alerts_runbook_only_with_a_heading(tmp_path, own, cited):
+    (tmp_path / "cart.md").write_text(f"# Cart\n{own}")
     (tmp_path / "HighErrorRate.md").write_text("Roll back.")
     best, *_ = await Runbooks(tmp_path).search("HighErrorRate firing", ["cart"], alerts=["HighErrorRate"])
     assert best.file == cited

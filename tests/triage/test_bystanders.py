@@ -357,11 +357,21 @@ async def test_an_alerts_own_runbook_goes_before_another_alerts(
     assert cited in thread.text
 
 
-async def test_the_names_of_hosts_do_not_choose_the_runbook(team, shop, prometheus, tmp_path):
-    for host in ("kafka-broker-1", "kafka-broker-2"):
+@pytest.mark.parametrize("hosts", [["kafka-broker-1"], ["kafka-broker-1", "kafka-broker-2"]])
+async def test_the_names_of_hosts_do_not_choose_the_runbook(team, shop, prometheus, tmp_path, hosts):
+    for host in hosts:
         fire(prometheus, "HostOutOfDiskSpace", job="node", instance=f"{host}:9100")
     (tmp_path / "kafka.md").write_text("## Upgrading a Kafka broker\nOne at a time.")
     await team.start(runbooks=str(tmp_path))
     thread = await triage(team, "HostOutOfDiskSpace")
     await thread.shows("Handing over")
     assert "Runbook" not in thread.text
+
+
+async def test_an_alerts_name_is_sought_past_its_brackets(team, shop, prometheus, tmp_path):
+    fire(prometheus, "Redis (prod) memory usage", service="cart")
+    (tmp_path / "redis.md").write_text("# Redis\nA cache.\n## Memory usage\nEvict.")
+    await team.start(runbooks=str(tmp_path))
+    thread = await triage(team, "cart")
+    await thread.shows("Handing over")
+    assert "Redis > Memory usage" in thread.text

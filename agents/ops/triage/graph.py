@@ -7,6 +7,7 @@ checks ─► join ─► summarize ─► journal ─► route ─► act ─�
 A paused run is replayed by its nodes' names, so they are part of the stored format.
 """
 
+import re
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
@@ -16,7 +17,7 @@ from google.adk import Context, Event, Workflow
 from google.adk.events import RequestInput
 from google.adk.workflow import START, FunctionNode, JoinNode
 
-from agents.ops.findings import Finding
+from agents.ops.findings import Finding, nodes_in
 from agents.ops.fleet import Fleet
 from agents.ops.link import Link
 from agents.ops.passages import Passage
@@ -144,10 +145,8 @@ class Graph:
 
     async def _runbook(self, incident: Incident, seen: Sequence[Finding]) -> Passage | None:
         stake, firing = incident.stake, [each.subject for each in incident.unwell if each.is_alert]
-        # An alert's list of hosts, such as `kafka-broker-1`, says nothing of what is wrong.
-        faults = (f.summary.partition(" (")[0] if f.is_alert else f.summary for f in incident.unwell[:LISTED])
         passages = await self.runbooks.search(
-            " ".join(faults),
+            " ".join(map(_less_hosts, incident.unwell[:LISTED])),
             ours={each.service for each in seen if stake.concerns(each)},
             others={each.service for each in seen},
             alerts=(incident.topic and incident.topic.alerts) or firing[:1],  # the gravest
@@ -270,3 +269,13 @@ def _keep(ctx: Context, incident: Incident) -> None:
 
 def _said(text: str) -> Text:
     return Text(text=text, source="handrail")
+
+
+def _less_hosts(finding: Finding) -> str:
+    """An alert's host, such as `kafka-broker-1`, says nothing of what is wrong."""
+    if not finding.is_alert:
+        return finding.summary
+    summary = re.sub(r" \(\d+ alerts.*", "", finding.summary)
+    for host in nodes_in(finding.sites):
+        summary = summary.replace(f" on {host} ", " ")
+    return summary
