@@ -60,14 +60,18 @@ class _Names:
 
 
 def ranked(
-    sections: Sequence[Section], text: str, alerts: Sequence[str], is_ours: Callable[[Passage], bool]
+    sections: Sequence[Section],
+    text: str,
+    alerts: Sequence[str],
+    is_ours: Callable[[Passage], bool],
+    hosts: Sequence[str],
 ) -> list[Passage]:
     # In a finding, a number is a count or an age. Alone, it may be a status code.
     lines = [words for line in text.splitlines() if (words := _less_counts(words_sought(line)))]
     terms, on_alerts, on_faults = terms_in(text), _Names.of(alerts), _Names.of(identifiers(text))
     named = {word for words in on_faults.whole for word in words}
     implied = {"pod"} if _COUNTS_PODS.search(text) else set()
-    weighed = [*lines, _less_counts(words_sought(parted(text)))]
+    weighed = [*lines, _less_counts(words_sought(parted(text))), *map(words_sought, hosts)]
     holders = {word: sum(word <= s.terms for s in sections) for line in weighed for word in line}
     rarity = {word: math.log(1 + len(sections) / count) for word, count in holders.items() if count}
 
@@ -89,12 +93,13 @@ def ranked(
 
     def rank(section: Section) -> tuple[float, ...]:
         """A mention may be a link or an aside, so only a heading is sure to be on the alert."""
-        by_alert, by_fault = on_alerts.in_heading_of(section), on_faults.in_heading_of(section)
-        on_alert = by_alert or on_alerts.mentioned_in(section)
-        on_fault = by_fault or on_faults.mentioned_in(section)
+        is_alerts, is_faults = on_alerts.in_heading_of(section), on_faults.in_heading_of(section)
+        says_alert = is_alerts or on_alerts.mentioned_in(section)
+        says_fault = is_faults or on_faults.mentioned_in(section)
+        is_own = (says_alert or says_fault) and is_ours(section.passage)
         has_every_word = all(_share(line, section.terms) == 1 for line in lines)
-        is_own = (on_alert or on_fault) and is_ours(section.passage)
-        return by_alert, on_alert, has_every_word, is_own, by_fault, on_fault, score(section)
+        by_alert = is_alerts and is_own, is_alerts, says_alert
+        return *by_alert, has_every_word, is_own, is_faults, says_fault, score(section)
 
     return [each.passage for each in sorted(filter(really_matches, sections), key=rank, reverse=True)]
 

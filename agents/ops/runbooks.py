@@ -59,25 +59,36 @@ class Runbooks:
         return [f"{name}: {file.problem}" for name, file in self._files.items() if file.problem]
 
     async def search(
-        self, text: str, ours: Collection[str] = (), others: Collection[str] = (), alerts: Sequence[str] = ()
+        self,
+        text: str,
+        ours: Collection[str] = (),
+        others: Collection[str] = (),
+        alerts: Sequence[str] = (),
+        hosts: Sequence[str] = (),
     ) -> list[Passage]:
         """The best few, best first. None when nothing really matches, or the folder hangs.
 
         A section whose file or headings name one of the `others` services, and none of `ours`, is left out.
-        One on any of the `alerts` goes first.
+        One on any of the `alerts` goes first. The names of `hosts` only order those that match.
         """
         if not self.folder:
             return []
         try:
             async with asyncio.timeout(SEARCH_SECONDS):
                 sought = text[:LONGEST_QUERY]
-                return await asyncio.to_thread(self._search, self.folder, sought, ours, others, alerts)
+                return await asyncio.to_thread(self._search, self.folder, sought, ours, others, alerts, hosts)
         except TimeoutError:
             log.warning("The runbooks were not read in %d s.", SEARCH_SECONDS)
             return []
 
     def _search(
-        self, folder: Path, text: str, ours: Collection[str], others: Collection[str], alerts: Sequence[str]
+        self,
+        folder: Path,
+        text: str,
+        ours: Collection[str],
+        others: Collection[str],
+        alerts: Sequence[str],
+        hosts: Sequence[str],
     ) -> list[Passage]:
         # A folder that hangs must not take a thread for each search.
         if not self._reading.acquire(timeout=SEARCH_SECONDS):
@@ -88,7 +99,7 @@ class Runbooks:
             self._reading.release()
         sections = [section for file in self._files.values() for section in file.sections]
         wanted, known = set(map(_phrase, ours)), set(map(_phrase, (*ours, *others)))
-        best = ranked(sections, text, alerts, lambda each: bool(_named_in(each, known) & wanted))
+        best = ranked(sections, text, alerts, lambda each: bool(_named_in(each, known) & wanted), hosts)
         fitting = (each for each in best if not (named := _named_in(each, known)) or named & wanted)
         return [_for_showing(passage) for passage in islice(fitting, BEST_FEW)]
 

@@ -201,6 +201,13 @@ async def test_a_service_overrides_an_alerts_runbook_only_with_a_heading(tmp_pat
     assert best.file == cited
 
 
+async def test_a_services_heading_wins_whatever_words_the_general_runbook_uses(tmp_path):
+    (tmp_path / "cart.md").write_text("# Cart\n## HighErrorRate\nDo not roll back.")
+    (tmp_path / "HighErrorRate.md").write_text("Fires when 5xx is high. Roll back.")
+    best, *_ = await Runbooks(tmp_path).search("HighErrorRate firing", ["cart"], alerts=["HighErrorRate"])
+    assert best.file == "cart.md"
+
+
 async def test_a_mention_of_a_short_alert_is_cited(tmp_path):
     (tmp_path / "cart.md").write_text("## Slow responses\nAlert: HighLatency. Add replicas.")
     assert await Runbooks(tmp_path).search("HighLatency firing for 3 min", alerts=["HighLatency"])

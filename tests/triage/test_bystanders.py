@@ -375,3 +375,13 @@ async def test_an_alerts_name_is_sought_past_its_brackets(team, shop, prometheus
     thread = await triage(team, "cart")
     await thread.shows("Handing over")
     assert "Redis > Memory usage" in thread.text
+
+
+async def test_a_host_chooses_between_sections_on_its_alert(team, shop, prometheus, tmp_path):
+    fire(prometheus, "HostOutOfDiskSpace", job="node", instance="postgres-1:9100")
+    for system in ("kafka", "postgres"):
+        (tmp_path / f"{system}.md").write_text("## HostOutOfDiskSpace\nMake room.")
+    await team.start(runbooks=str(tmp_path))
+    thread = await triage(team, "HostOutOfDiskSpace")
+    await thread.shows("Handing over")
+    assert "postgres.md" in thread.text

@@ -150,6 +150,7 @@ class Graph:
             ours={each.service for each in seen if stake.concerns(each)},
             others={each.service for each in seen},
             alerts=(incident.topic and incident.topic.alerts) or firing[:1],  # the gravest
+            hosts=nodes_in(site for each in incident.unwell if each.is_alert for site in each.sites),
         )
         return passages[0] if passages else None
 
