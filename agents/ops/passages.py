@@ -71,8 +71,9 @@ def ranked(
     terms, on_alerts, on_faults = terms_in(text), _Names.of(alerts), _Names.of(identifiers(text))
     named = {word for words in on_faults.whole for word in words}
     implied = {"pod"} if _COUNTS_PODS.search(text) else set()
-    weighed = [*lines, _less_counts(words_sought(parted(text))), *map(words_sought, hosts)]
-    holders = {word: sum(word <= s.terms for s in sections) for line in weighed for word in line}
+    sought = {word for line in (*lines, _less_counts(words_sought(parted(text)))) for word in line}
+    host_names = [*map(words_sought, hosts)]
+    holders = {word: sum(word <= s.terms for s in sections) for word in sought.union(*host_names)}
     rarity = {word: math.log(1 + len(sections) / count) for word, count in holders.items() if count}
 
     def really_matches(section: Section) -> bool:
@@ -85,21 +86,22 @@ def ranked(
         )
 
     def score(section: Section) -> float:
-        held = (word for word in rarity if word <= section.terms)
-        return sum(
+        of_hosts = {word for name in host_names for word in _of_host_in(section.named_by, name)}
+        held = (word for word in rarity if word in of_hosts or (word in sought and word <= section.terms))
+        return math.fsum(
             rarity[word] * (HEADING_WEIGHT if word <= section.named_by or word in named else 1)
             for word in held
         )
 
     def rank(section: Section) -> tuple[float, ...]:
         """A mention may be a link or an aside, so only a heading is sure to be on the alert."""
-        is_alerts, is_faults = on_alerts.in_heading_of(section), on_faults.in_heading_of(section)
-        says_alert = is_alerts or on_alerts.mentioned_in(section)
-        says_fault = is_faults or on_faults.mentioned_in(section)
+        alert_heads, fault_heads = on_alerts.in_heading_of(section), on_faults.in_heading_of(section)
+        says_alert = alert_heads or on_alerts.mentioned_in(section)
+        says_fault = fault_heads or on_faults.mentioned_in(section)
         is_own = (says_alert or says_fault) and is_ours(section.passage)
         has_every_word = all(_share(line, section.terms) == 1 for line in lines)
-        by_alert = is_alerts and is_own, is_alerts, says_alert
-        return *by_alert, has_every_word, is_own, is_faults, says_fault, score(section)
+        by_alert = alert_heads and is_own, alert_heads, says_alert
+        return *by_alert, has_every_word, is_own, fault_heads, says_fault, score(section)
 
     return [each.passage for each in sorted(filter(really_matches, sections), key=rank, reverse=True)]
 
@@ -112,6 +114,12 @@ def _fits(heading: Sequence[Word], terms: set[str], implied: set[str]) -> bool:
         if headed and sought and not headed & sought:
             return False
     return _share(heading, terms) > 1 / 2
+
+
+def _of_host_in(heading: set[str], host: list[Word]) -> list[Word]:
+    """The 1 of `web-1` counts only with the rest of the name: alone, it may number a step."""
+    held = [word for word in host if word <= heading]
+    return held if held == host else [word for word in held if not all(map(str.isdecimal, word))]
 
 
 def _less_counts(words: list[Word]) -> list[Word]:

@@ -211,3 +211,11 @@ async def test_a_services_heading_wins_whatever_words_the_general_runbook_uses(t
 async def test_a_mention_of_a_short_alert_is_cited(tmp_path):
     (tmp_path / "cart.md").write_text("## Slow responses\nAlert: HighLatency. Add replicas.")
     assert await Runbooks(tmp_path).search("HighLatency firing for 3 min", alerts=["HighLatency"])
+
+
+@pytest.mark.parametrize("host", ["web-1", "10.0.1.25", "web01.prod.example.com"])
+async def test_the_pieces_of_a_hosts_name_do_not_count_in_a_sections_text(tmp_path, host):
+    (tmp_path / "hosts.md").write_text("## DiskFull\nPrune.")
+    (tmp_path / "kafka.md").write_text("## DiskFull\n1. Look at grafana.prod.example.com.")
+    best, *_ = await Runbooks(tmp_path).search("DiskFull firing", alerts=["DiskFull"], hosts=[host])
+    assert best.file == "hosts.md"
