@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from pathlib import PurePath
 
 from agents.data import Data
 from agents.ops.journal.terms import Word, identifiers, parted, terms_in, words_sought
@@ -30,8 +31,10 @@ class Section:
     passage: Passage
     headings: list[list[Word]]
     """Its own, and those above it but for one as broad as `Checkout`."""
+    headed_by: set[str]
+    """The terms of its headings, and of its file's name and title."""
     named_by: set[str]
-    """The terms of its headings, and of its file's name and front matter."""
+    """Those, and the terms of its file's front matter."""
     terms: set[str]
 
 
@@ -48,10 +51,10 @@ class _Names:
 
     def in_heading_of(self, section: Section) -> bool:
         """`Cart > Scaling down` has both parts of `CartDown`, but its heading is on something else."""
-        return any(_share(words, section.named_by) == 1 for words in self.whole) or any(
+        return any(_share(words, section.headed_by) == 1 for words in self.whole) or any(
             _share(heading, set().union(*words)) > 1 / 2
             for words in self.spelt_out
-            if _share(words, section.named_by) == 1
+            if _share(words, section.headed_by) == 1
             for heading in section.headings
         )
 
@@ -86,7 +89,7 @@ def ranked(
         )
 
     def score(section: Section) -> float:
-        of_hosts = {word for name in host_names for word in _of_host_in(section.named_by, name)}
+        of_hosts = {word for name in host_names for word in _of_host_in(section, name)}
         held = (word for word in rarity if word in of_hosts or (word in sought and word <= section.terms))
         return math.fsum(
             rarity[word] * (HEADING_WEIGHT if word <= section.named_by or word in named else 1)
@@ -116,10 +119,12 @@ def _fits(heading: Sequence[Word], terms: set[str], implied: set[str]) -> bool:
     return _share(heading, terms) > 1 / 2
 
 
-def _of_host_in(heading: set[str], host: list[Word]) -> list[Word]:
-    """The 1 of `web-1` counts only with the rest of the name: alone, it may number a step."""
-    held = [word for word in host if word <= heading]
-    return held if held == host else [word for word in held if not all(map(str.isdecimal, word))]
+def _of_host_in(section: Section, host: list[Word]) -> list[Word]:
+    """`Kafka` is on `kafka-1`, but `SQL Server` is not on `web-server-1`: one name must hold the other."""
+    if _share(host, section.named_by) == 1:
+        return host
+    titles = (*PurePath(section.passage.file).with_suffix("").parts, *section.passage.heading.split(" > "))
+    return [word for title in map(words_sought, titles) if set(title) <= set(host) for word in title]
 
 
 def _less_counts(words: list[Word]) -> list[Word]:

@@ -158,13 +158,14 @@ def _sections(name: str, text: str) -> Iterator[Section]:
     if front := _FRONT_MATTER.match(text):
         matter, text = front[2], text[front.end() :]
     title = found[1] if (found := _TITLE.search(matter)) else Path(name).stem
-    about_file = f"{Path(name).with_suffix('')}\n{matter}"
     for headings, body in _split(text):
         *above, own = (words_sought(heading) for heading in (title, *headings))
-        named_by = _terms("\n".join([about_file, *headings]))
+        headed_by = _terms("\n".join([str(Path(name).with_suffix("")), title, *headings]))
+        named_by = headed_by | _terms(matter)
         yield Section(
             Passage(file=name, heading=" > ".join(headings) or title, text=body),
             headings=[*(words for words in above if len(words) > 1), own],
+            headed_by=headed_by,
             named_by=named_by,
             terms=named_by | _terms(body),
         )

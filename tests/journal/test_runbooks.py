@@ -219,3 +219,17 @@ async def test_the_pieces_of_a_hosts_name_do_not_count_in_a_sections_text(tmp_pa
     (tmp_path / "kafka.md").write_text("## DiskFull\n1. Look at grafana.prod.example.com.")
     best, *_ = await Runbooks(tmp_path).search("DiskFull firing", alerts=["DiskFull"], hosts=[host])
     assert best.file == "hosts.md"
+
+
+async def test_a_word_shared_with_a_hosts_name_does_not_choose_another_systems_runbook(tmp_path):
+    (tmp_path / "hosts.md").write_text("## DiskFull\nPrune.")
+    (tmp_path / "sql-server.md").write_text("## DiskFull\nShrink the log.")
+    best, *_ = await Runbooks(tmp_path).search("DiskFull firing", alerts=["DiskFull"], hosts=["web-server-1"])
+    assert best.file == "hosts.md"
+
+
+async def test_a_list_of_alerts_in_front_matter_heads_no_section(tmp_path):
+    (tmp_path / "cart.md").write_text("---\nalerts: [HighErrorRate]\n---\n# Cart\n## Backups\nNightly.")
+    (tmp_path / "HighErrorRate.md").write_text("Roll back.")
+    best, *_ = await Runbooks(tmp_path).search("HighErrorRate firing", ["cart"], alerts=["HighErrorRate"])
+    assert best.file == "HighErrorRate.md"
