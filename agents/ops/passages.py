@@ -89,7 +89,7 @@ def ranked(
         )
 
     def score(section: Section) -> float:
-        of_hosts = {word for name in host_names for word in _of_host_in(section, name)}
+        of_hosts = {word for name in host_names for word in _host_words_in(section, name)}
         held = (word for word in rarity if word in of_hosts or (word in sought and word <= section.terms))
         return math.fsum(
             rarity[word] * (HEADING_WEIGHT if word <= section.named_by or word in named else 1)
@@ -119,11 +119,11 @@ def _fits(heading: Sequence[Word], terms: set[str], implied: set[str]) -> bool:
     return _share(heading, terms) > 1 / 2
 
 
-def _of_host_in(section: Section, host: list[Word]) -> list[Word]:
+def _host_words_in(section: Section, host: list[Word]) -> list[Word]:
     """`Kafka` is on `kafka-1`, but `SQL Server` is not on `web-server-1`: one name must hold the other."""
     if _share(host, section.named_by) == 1:
         return host
-    titles = (*PurePath(section.passage.file).with_suffix("").parts, *section.passage.heading.split(" > "))
+    titles = (PurePath(section.passage.file).stem, *section.passage.heading.split(" > "))
     return [word for title in map(words_sought, titles) if set(title) <= set(host) for word in title]
 
 

@@ -221,10 +221,12 @@ async def test_the_pieces_of_a_hosts_name_do_not_count_in_a_sections_text(tmp_pa
     assert best.file == "hosts.md"
 
 
-async def test_a_word_shared_with_a_hosts_name_does_not_choose_another_systems_runbook(tmp_path):
+@pytest.mark.parametrize(("file", "host"), [("sql-server.md", "web-server-1"), ("prod/db.md", "web-prod-3")])
+async def test_a_word_shared_with_a_hosts_name_does_not_choose_another_systems_runbook(tmp_path, file, host):
+    (tmp_path / "prod").mkdir()
     (tmp_path / "hosts.md").write_text("## DiskFull\nPrune.")
-    (tmp_path / "sql-server.md").write_text("## DiskFull\nShrink the log.")
-    best, *_ = await Runbooks(tmp_path).search("DiskFull firing", alerts=["DiskFull"], hosts=["web-server-1"])
+    (tmp_path / file).write_text("## DiskFull\nShrink the log.")
+    best, *_ = await Runbooks(tmp_path).search("DiskFull firing", alerts=["DiskFull"], hosts=[host])
     assert best.file == "hosts.md"
 
 
