@@ -78,6 +78,7 @@ def ranked(
     host_names = [*map(words_sought, hosts)]
     holders = {word: sum(word <= s.terms for s in sections) for word in sought.union(*host_names)}
     rarity = {word: math.log(1 + len(sections) / count) for word, count in holders.items() if count}
+    parents = {(each.passage.file, each.passage.heading.rpartition(" > ")[0]) for each in sections}
 
     def really_matches(section: Section) -> bool:
         return (
@@ -89,7 +90,7 @@ def ranked(
         )
 
     def score(section: Section) -> float:
-        of_hosts = {word for name in host_names for word in _host_words_in(section, name)}
+        of_hosts = {word for name in host_names for word in _host_words_in(section, name, sought)}
         held = (word for word in rarity if word in of_hosts or (word in sought and word <= section.terms))
         return math.fsum(
             rarity[word] * (HEADING_WEIGHT if word <= section.named_by or word in named else 1)
@@ -101,7 +102,10 @@ def ranked(
         alert_heads, fault_heads = on_alerts.in_heading_of(section), on_faults.in_heading_of(section)
         says_alert = alert_heads or on_alerts.mentioned_in(section)
         says_fault = fault_heads or on_faults.mentioned_in(section)
-        is_own = (says_alert or says_fault) and is_ours(section.passage)
+        # An introduction only lists what can go wrong.
+        is_introduction = (section.passage.file, section.passage.heading) in parents
+        is_in_depth = alert_heads or fault_heads or not is_introduction
+        is_own = (says_alert or says_fault) and is_in_depth and is_ours(section.passage)
         has_every_word = all(_share(line, section.terms) == 1 for line in lines)
         by_alert = alert_heads and is_own, alert_heads, says_alert
         return *by_alert, has_every_word, is_own, fault_heads, says_fault, score(section)
@@ -119,11 +123,14 @@ def _fits(heading: Sequence[Word], terms: set[str], implied: set[str]) -> bool:
     return _share(heading, terms) > 1 / 2
 
 
-def _host_words_in(section: Section, host: list[Word]) -> list[Word]:
+def _host_words_in(section: Section, host: list[Word], sought: set[Word]) -> list[Word]:
     """`Kafka` is on `kafka-1`, but `SQL Server` is not on `web-server-1`: one name must hold the other."""
     if _share(host, section.named_by) == 1:
         return host
-    titles = (PurePath(section.passage.file).stem, *section.passage.heading.split(" > "))
+    path = PurePath(section.passage.file)
+    # `kafka/DiskFull.md` is on its folder, but `prod/postgres.md` has a subject of its own.
+    folder = path.parent.name if set(words_sought(path.stem)) <= sought else ""
+    titles = (folder, path.stem, *section.passage.heading.split(" > "))
     return [word for title in map(words_sought, titles) if set(title) <= set(host) for word in title]
 
 

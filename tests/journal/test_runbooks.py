@@ -221,6 +221,14 @@ async def test_the_pieces_of_a_hosts_name_do_not_count_in_a_sections_text(tmp_pa
     assert best.file == "hosts.md"
 
 
+async def test_a_host_chooses_between_folders_that_each_have_the_alerts_runbook(tmp_path):
+    for system in ("kafka", "redis"):
+        (tmp_path / system).mkdir()
+        (tmp_path / system / "DiskFull.md").write_text("Prune.")
+    best, *_ = await Runbooks(tmp_path).search("DiskFull firing", alerts=["DiskFull"], hosts=["redis-prod-1"])
+    assert best.file == "redis/DiskFull.md"
+
+
 @pytest.mark.parametrize(("file", "host"), [("sql-server.md", "web-server-1"), ("prod/db.md", "web-prod-3")])
 async def test_a_word_shared_with_a_hosts_name_does_not_choose_another_systems_runbook(tmp_path, file, host):
     (tmp_path / "prod").mkdir()
@@ -235,3 +243,10 @@ async def test_a_list_of_alerts_in_front_matter_heads_no_section(tmp_path):
     (tmp_path / "HighErrorRate.md").write_text("Roll back.")
     best, *_ = await Runbooks(tmp_path).search("HighErrorRate firing", ["cart"], alerts=["HighErrorRate"])
     assert best.file == "HighErrorRate.md"
+
+
+async def test_a_faults_heading_beats_a_mention_in_the_services_introduction(tmp_path):
+    (tmp_path / "cart.md").write_text("# Cart\nFor OOMKilled, see cluster.md.\n## Deploying\nUse Argo.")
+    (tmp_path / "cluster.md").write_text("# Cluster\n## OOMKilled\nRaise the limit.")
+    best, *_ = await Runbooks(tmp_path).search("cart: 0 of 2 ready, OOMKilled", ["cart"])
+    assert best.file == "cluster.md"

@@ -374,7 +374,7 @@ async def test_an_alerts_name_is_sought_past_its_brackets(team, shop, prometheus
     await team.start(runbooks=str(tmp_path))
     thread = await triage(team, "cart")
     await thread.shows("Handing over")
-    assert "Redis > Memory usage" in thread.text
+    assert "Runbook redis.md, under “Redis > Memory usage”" in thread.text
 
 
 async def test_a_host_chooses_between_sections_on_its_alert(team, shop, prometheus, tmp_path):
@@ -384,4 +384,5 @@ async def test_a_host_chooses_between_sections_on_its_alert(team, shop, promethe
     await team.start(runbooks=str(tmp_path))
     thread = await triage(team, "HostOutOfDiskSpace")
     await thread.shows("Handing over")
-    assert "postgres.md" in thread.text
+    assert "Runbook postgres.md" in thread.text
+    assert "Also matching: kafka.md under “HostOutOfDiskSpace”." in thread.text

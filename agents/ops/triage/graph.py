@@ -136,23 +136,24 @@ class Graph:
             lead_with_stake(links, incident)
             prose = await self.advisers.summarize(incident) if self.advisers else ""
             announce(Text(text=prose, source="model") if prose else _said(opening.summary(incident)))
-            incident = incident.but(runbook=await self._runbook(incident, [*first, *sound]))
+            if passages := await self._passages(incident, [*first, *sound]):
+                others = tuple(f"{each.file} under “{each.heading}”" for each in passages[1:])
+                incident = incident.but(runbook=passages[0], runners_up=others)
         else:
             said = opening.all_clear(incident, request)
             announce(Text(text=said, source="handrail", choices=other_faults(incident)))
         announce(Findings(findings=incident.findings))
         _keep(ctx, incident)
 
-    async def _runbook(self, incident: Incident, seen: Sequence[Finding]) -> Passage | None:
+    async def _passages(self, incident: Incident, seen: Sequence[Finding]) -> list[Passage]:
         stake, firing = incident.stake, [each.subject for each in incident.unwell if each.is_alert]
-        passages = await self.runbooks.search(
+        return await self.runbooks.search(
             " ".join(map(_less_hosts, incident.unwell[:LISTED])),
             ours={each.service for each in seen if stake.concerns(each)},
             others={each.service for each in seen},
             alerts=(incident.topic and incident.topic.alerts) or firing[:1],  # the gravest
             hosts=nodes_in(site for each in incident.unwell if each.is_alert for site in each.sites),
         )
-        return passages[0] if passages else None
 
     async def consult_journal(self, ctx: Context) -> None:
         incident, request = _incident(ctx), _request()
@@ -169,6 +170,8 @@ class Graph:
         if passage := incident.runbook:
             announce(_said(f"Runbook {passage.file}, under “{passage.heading}”:"))
             announce(Text(text=shortened(passage.text, RUNBOOK_SHOWN), source="system", quoted=True))
+        if incident.runners_up:
+            announce(_said(f"Also matching: {'; '.join(incident.runners_up)}."))
         await self._record(ctx, opening.opened(incident, request.user))
 
     async def route(self, ctx: Context) -> Event:

@@ -84,6 +84,8 @@ class Incident(Data, frozen=True):
     history: str = ""
     """What the journal had to say."""
     runbook: Passage | None = None
+    runners_up: tuple[str, ...] = ()
+    """The other sections that match. Words cannot always tell which is the right one."""
     tried: tuple[Tried, ...] = ()
     timeline: tuple[Moment, ...] = ()
     resolved: bool = False
