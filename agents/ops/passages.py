@@ -79,6 +79,8 @@ def ranked(
     holders = {word: sum(word <= s.terms for s in sections) for word in sought.union(*host_names)}
     rarity = {word: math.log(1 + len(sections) / count) for word, count in holders.items() if count}
     parents = {(each.passage.file, each.passage.heading.rpartition(" > ")[0]) for each in sections}
+    firsts = {each.passage.file: each.passage.heading for each in reversed(sections)}
+    introductions = {(file, heading) for file, heading in parents & firsts.items() if " > " not in heading}
 
     def really_matches(section: Section) -> bool:
         return (
@@ -103,7 +105,7 @@ def ranked(
         says_alert = alert_heads or on_alerts.mentioned_in(section)
         says_fault = fault_heads or on_faults.mentioned_in(section)
         # An introduction only lists what can go wrong.
-        is_introduction = (section.passage.file, section.passage.heading) in parents
+        is_introduction = (section.passage.file, section.passage.heading) in introductions
         is_in_depth = alert_heads or fault_heads or not is_introduction
         is_own = (says_alert or says_fault) and is_in_depth and is_ours(section.passage)
         has_every_word = all(_share(line, section.terms) == 1 for line in lines)

@@ -101,7 +101,20 @@ class Runbooks:
         wanted, known = set(map(_phrase, ours)), set(map(_phrase, (*ours, *others)))
         best = ranked(sections, text, alerts, lambda each: bool(_named_in(each, known) & wanted), hosts)
         fitting = (each for each in best if not (named := _named_in(each, known)) or named & wanted)
-        return [_for_showing(passage) for passage in islice(fitting, BEST_FEW)]
+        shown = _each_file_first(fitting) if alerts else fitting
+        return [_for_showing(passage) for passage in islice(shown, BEST_FEW)]
+
+
+def _each_file_first(passages: Iterator[Passage]) -> Iterator[Passage]:
+    """Every section of `DiskFull.md` is on the alert, and together they would crowd out the other files."""
+    files, rest = set(), []
+    for passage in passages:
+        if passage.file in files:
+            rest.append(passage)
+        else:
+            files.add(passage.file)
+            yield passage
+    yield from rest
 
 
 def _phrase(text: str) -> str:

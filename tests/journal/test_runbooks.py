@@ -221,6 +221,14 @@ async def test_the_pieces_of_a_hosts_name_do_not_count_in_a_sections_text(tmp_pa
     assert best.file == "hosts.md"
 
 
+async def test_one_runbooks_sections_do_not_crowd_out_another_runbook(tmp_path):
+    for system in ("kafka", "redis"):
+        (tmp_path / system).mkdir()
+        (tmp_path / system / "DiskFull.md").write_text("".join(f"## Step {n}\nPrune.\n" for n in range(5)))
+    found = await Runbooks(tmp_path).search("DiskFull firing", alerts=["DiskFull"])
+    assert {each.file for each in found} == {"kafka/DiskFull.md", "redis/DiskFull.md"}
+
+
 async def test_a_host_chooses_between_folders_that_each_have_the_alerts_runbook(tmp_path):
     for system in ("kafka", "redis"):
         (tmp_path / system).mkdir()
@@ -250,3 +258,12 @@ async def test_a_faults_heading_beats_a_mention_in_the_services_introduction(tmp
     (tmp_path / "cluster.md").write_text("# Cluster\n## OOMKilled\nRaise the limit.")
     best, *_ = await Runbooks(tmp_path).search("cart: 0 of 2 ready, OOMKilled", ["cart"])
     assert best.file == "cluster.md"
+
+
+async def test_a_services_advice_is_no_introduction_for_having_a_subheading(tmp_path):
+    (tmp_path / "cart.md").write_text(
+        "# Cart\nBaskets.\n## Memory\nIf OOMKilled, flush.\n### Escalation\nCall."
+    )
+    (tmp_path / "cluster.md").write_text("# Cluster\n## OOMKilled\nRaise the limit.")
+    best, *_ = await Runbooks(tmp_path).search("cart: 0 of 2 ready, OOMKilled", ["cart"])
+    assert best.heading == "Cart > Memory"
