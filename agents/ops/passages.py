@@ -16,6 +16,7 @@ _RIVALS = [
     for rivals in (("node host", "pod container"), ("cpu", "memory oom", "disk filesystem volume"))
 ]
 _COUNTS_PODS = re.compile(r"\d of \d+ ready")  # a workload's finding is on pods without saying so
+_CAUSE = re.compile(r"(?<=CrashLoopBackOff \()[A-Z]\w+(?=, exit)")
 
 
 class Passage(Data, frozen=True):
@@ -72,6 +73,7 @@ def ranked(
     # In a finding, a number is a count or an age. Alone, it may be a status code.
     lines = [words for line in text.splitlines() if (words := _less_counts(words_sought(line)))]
     terms, on_alerts, on_faults = terms_in(text), _Names.of(alerts), _Names.of(identifiers(text))
+    on_causes = _Names.of(identifiers(" ".join(_CAUSE.findall(text))))
     named = {word for words in on_faults.whole for word in words}
     implied = {"pod"} if _COUNTS_PODS.search(text) else set()
     sought = {word for line in (*lines, _less_counts(words_sought(parted(text)))) for word in line}
@@ -79,8 +81,10 @@ def ranked(
     holders = {word: sum(word <= s.terms for s in sections) for word in sought.union(*host_names)}
     rarity = {word: math.log(1 + len(sections) / count) for word, count in holders.items() if count}
     parents = {(each.passage.file, each.passage.heading.rpartition(" > ")[0]) for each in sections}
-    firsts = {each.passage.file: each.passage.heading for each in reversed(sections)}
-    introductions = {(file, heading) for file, heading in parents & firsts.items() if " > " not in heading}
+    titles = {(file, heading) for file, heading in parents if " > " not in heading}
+    introductions = {
+        (f, heading) for f, heading in titles if is_ours(Passage(file="", heading=heading, text=""))
+    }
 
     def really_matches(section: Section) -> bool:
         return (
@@ -110,7 +114,8 @@ def ranked(
         is_own = (says_alert or says_fault) and is_in_depth and is_ours(section.passage)
         has_every_word = all(_share(line, section.terms) == 1 for line in lines)
         by_alert = alert_heads and is_own, alert_heads, says_alert
-        return *by_alert, has_every_word, is_own, fault_heads, says_fault, score(section)
+        by_fault = on_causes.in_heading_of(section), fault_heads, says_fault
+        return *by_alert, has_every_word, is_own, *by_fault, score(section)
 
     return [each.passage for each in sorted(filter(really_matches, sections), key=rank, reverse=True)]
 

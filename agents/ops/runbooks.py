@@ -101,18 +101,20 @@ class Runbooks:
         wanted, known = set(map(_phrase, ours)), set(map(_phrase, (*ours, *others)))
         best = ranked(sections, text, alerts, lambda each: bool(_named_in(each, known) & wanted), hosts)
         fitting = (each for each in best if not (named := _named_in(each, known)) or named & wanted)
-        shown = _each_file_first(fitting) if alerts else fitting
+        shown = _each_runbook_first(fitting, alerts) if alerts else fitting
         return [_for_showing(passage) for passage in islice(shown, BEST_FEW)]
 
 
-def _each_file_first(passages: Iterator[Passage]) -> Iterator[Passage]:
+def _each_runbook_first(passages: Iterator[Passage], alerts: Sequence[str]) -> Iterator[Passage]:
     """Every section of `DiskFull.md` is on the alert, and together they would crowd out the other files."""
-    files, rest = set(), []
+    runbooks, rest = set(), []
     for passage in passages:
-        if passage.file in files:
+        # `Kafka > DiskFull` and `Postgres > DiskFull` are two runbooks, even in one file.
+        above = (passage.heading.partition(each)[0] for each in alerts if each in passage.heading)
+        if (runbook := (passage.file, next(above, ""))) in runbooks:
             rest.append(passage)
         else:
-            files.add(passage.file)
+            runbooks.add(runbook)
             yield passage
     yield from rest
 

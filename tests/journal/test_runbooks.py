@@ -267,3 +267,28 @@ async def test_a_services_advice_is_no_introduction_for_having_a_subheading(tmp_
     (tmp_path / "cluster.md").write_text("# Cluster\n## OOMKilled\nRaise the limit.")
     best, *_ = await Runbooks(tmp_path).search("cart: 0 of 2 ready, OOMKilled", ["cart"])
     assert best.heading == "Cart > Memory"
+
+
+async def test_a_files_first_section_is_no_introduction_when_the_title_is_front_matter(tmp_path):
+    (tmp_path / "cart.md").write_text(
+        "---\ntitle: Cart\n---\n## Memory\nIf OOMKilled, flush.\n### Escalation\nCall."
+    )
+    (tmp_path / "cluster.md").write_text("# Cluster\n## OOMKilled\nRaise the limit.")
+    best, *_ = await Runbooks(tmp_path).search("cart: 0 of 2 ready, OOMKilled", ["cart"])
+    assert best.heading == "Memory"
+
+
+async def test_mentions_do_not_crowd_out_a_files_second_heading_on_the_alert(tmp_path):
+    (tmp_path / "alerts.md").write_text("# Kafka\n## DiskFull\nPrune.\n# Postgres\n## DiskFull\nVacuum.")
+    for n in range(4):
+        (tmp_path / f"outage-{n}.md").write_text("DiskFull fired.")
+    found = await Runbooks(tmp_path).search("DiskFull firing", alerts=["DiskFull"])
+    assert [each.heading for each in found[:2]] == ["Kafka > DiskFull", "Postgres > DiskFull"]
+
+
+async def test_the_cause_of_a_crash_loop_goes_before_the_loop(tmp_path):
+    (tmp_path / "pods.md").write_text("## CrashLoopBackOff\nRead logs.\n## OOMKilled\nRaise the limit.")
+    best, *_ = await Runbooks(tmp_path).search(
+        "cart: 0 of 2 ready, CrashLoopBackOff (OOMKilled, exit code 137)"
+    )
+    assert best.heading == "OOMKilled"
