@@ -16,7 +16,8 @@ _RIVALS = [
     for rivals in (("node host", "pod container"), ("cpu", "memory oom", "disk filesystem volume"))
 ]
 _COUNTS_PODS = re.compile(r"\d of \d+ ready")  # a workload's finding is on pods without saying so
-_CAUSE = re.compile(r"(?<=CrashLoopBackOff \()[A-Z]\w+(?=, exit)")
+_LOOP = "CrashLoopBackOff"
+_CAUSE = re.compile(rf"(?<={_LOOP} \()[A-Z]\w+(?=, exit)")  # as a pod's state is worded
 
 
 class Passage(Data, frozen=True):
@@ -73,7 +74,7 @@ def ranked(
     # In a finding, a number is a count or an age. Alone, it may be a status code.
     lines = [words for line in text.splitlines() if (words := _less_counts(words_sought(line)))]
     terms, on_alerts, on_faults = terms_in(text), _Names.of(alerts), _Names.of(identifiers(text))
-    on_causes = _Names.of(identifiers(" ".join(_CAUSE.findall(text))))
+    on_cause = _on_the_cause(sections, text)
     named = {word for words in on_faults.whole for word in words}
     implied = {"pod"} if _COUNTS_PODS.search(text) else set()
     sought = {word for line in (*lines, _less_counts(words_sought(parted(text)))) for word in line}
@@ -114,10 +115,20 @@ def ranked(
         is_own = (says_alert or says_fault) and is_in_depth and is_ours(section.passage)
         has_every_word = all(_share(line, section.terms) == 1 for line in lines)
         by_alert = alert_heads and is_own, alert_heads, says_alert
-        by_fault = on_causes.in_heading_of(section), fault_heads, says_fault
+        by_fault = section.passage in on_cause, fault_heads, says_fault
         return *by_alert, has_every_word, is_own, *by_fault, score(section)
 
     return [each.passage for each in sorted(filter(really_matches, sections), key=rank, reverse=True)]
+
+
+def _on_the_cause(sections: Sequence[Section], text: str) -> set[Passage]:
+    """Of a crash loop. `Postgres > OOMKilled` is on another system, unless its file has the loop too."""
+    causes = identifiers(" ".join(_CAUSE.findall(text)))
+    if not causes:
+        return set()
+    on_pods = {each.passage.file for each in filter(_Names.of([_LOOP]).in_heading_of, sections)}
+    headed = (each.passage for each in filter(_Names.of(causes).in_heading_of, sections))
+    return {each for each in headed if each.file in on_pods or PurePath(each.file).stem in causes}
 
 
 def _fits(heading: Sequence[Word], terms: set[str], implied: set[str]) -> bool:

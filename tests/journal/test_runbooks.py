@@ -292,3 +292,10 @@ async def test_the_cause_of_a_crash_loop_goes_before_the_loop(tmp_path):
         "cart: 0 of 2 ready, CrashLoopBackOff (OOMKilled, exit code 137)"
     )
     assert best.heading == "OOMKilled"
+
+
+async def test_another_systems_section_on_the_cause_is_not_put_first(tmp_path):
+    (tmp_path / "pods.md").write_text("## CrashLoopBackOff\nIf OOMKilled, raise the limit.")
+    (tmp_path / "db.md").write_text("# Postgres\n## OOMKilled\nLower work_mem.")
+    best, *_ = await Runbooks(tmp_path).search("cart: CrashLoopBackOff (OOMKilled, exit code 137)")
+    assert best.file == "pods.md"

@@ -227,3 +227,11 @@ async def test_the_journal_does_not_count_a_bystander_as_fixed(team, shop):
     found = await (await team.command("/ops journal billing")).shows("incident, fixed")
 
     assert "no link that triage could see:\n  billing: lag 90,000" in found.readable
+
+
+async def test_a_stalled_group_gets_the_runbook_on_consumer_lag(team, shop, tmp_path):
+    (tmp_path / "kafka.md").write_text("# Kafka\n## Consumer lag\nSee that the group has members.")
+    stalls(shop)
+    await team.start(runbooks=str(tmp_path))
+
+    await (await triage(team)).shows("Runbook kafka.md, under “Kafka > Consumer lag”")

@@ -148,7 +148,7 @@ class Graph:
     async def _passages(self, incident: Incident, seen: Sequence[Finding]) -> list[Passage]:
         stake, firing = incident.stake, [each.subject for each in incident.unwell if each.is_alert]
         return await self.runbooks.search(
-            " ".join(map(_less_hosts, incident.unwell[:LISTED])),
+            " ".join(map(_as_sought, incident.unwell[:LISTED])),
             ours={each.service for each in seen if stake.concerns(each)},
             others={each.service for each in seen},
             alerts=(incident.topic and incident.topic.alerts) or firing[:1],  # the gravest
@@ -275,10 +275,10 @@ def _said(text: str) -> Text:
     return Text(text=text, source="handrail")
 
 
-def _less_hosts(finding: Finding) -> str:
+def _as_sought(finding: Finding) -> str:
     """An alert's host, such as `kafka-broker-1`, says nothing of what is wrong."""
-    if not finding.is_alert:
-        return finding.summary
+    if not finding.is_alert:  # `billing: lag 90,000` does not say that it is a consumer's
+        return f"consumer {finding.summary}" if "consumer" in finding.problem else finding.summary
     summary = re.sub(r" \(\d+ alerts.*", "", finding.summary)
     for host in nodes_in(finding.sites):
         summary = summary.replace(f" on {host} ", " ")
