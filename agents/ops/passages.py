@@ -126,9 +126,10 @@ def _on_the_cause(sections: Sequence[Section], text: str) -> set[Passage]:
     causes = identifiers(" ".join(_CAUSE.findall(text)))
     if not causes:
         return set()
-    on_pods = {each.passage.file for each in filter(_Names.of([_LOOP]).in_heading_of, sections)}
+    with_the_loop = {each.passage.file for each in filter(_Names.of([_LOOP]).in_heading_of, sections)}
     headed = (each.passage for each in filter(_Names.of(causes).in_heading_of, sections))
-    return {each for each in headed if each.file in on_pods or PurePath(each.file).stem in causes}
+    names = {each.casefold() for each in causes}
+    return {p for p in headed if p.file in with_the_loop or PurePath(p.file).stem.casefold() in names}
 
 
 def _fits(heading: Sequence[Word], terms: set[str], implied: set[str]) -> bool:

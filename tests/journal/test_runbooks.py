@@ -299,3 +299,11 @@ async def test_another_systems_section_on_the_cause_is_not_put_first(tmp_path):
     (tmp_path / "db.md").write_text("# Postgres\n## OOMKilled\nLower work_mem.")
     best, *_ = await Runbooks(tmp_path).search("cart: CrashLoopBackOff (OOMKilled, exit code 137)")
     assert best.file == "pods.md"
+
+
+@pytest.mark.parametrize(("name", "is_first"), [("oomkilled.md", True), ("postgres-oomkilled.md", False)])
+async def test_only_a_file_on_the_cause_alone_goes_before_the_loops(tmp_path, name, is_first):
+    (tmp_path / "CrashLoopBackOff.md").write_text("If OOMKilled, read the logs.")
+    (tmp_path / name).write_text("If OOMKilled, raise the limit.")
+    best, *_ = await Runbooks(tmp_path).search("cart: CrashLoopBackOff (OOMKilled, exit code 137)")
+    assert (best.file == name) == is_first

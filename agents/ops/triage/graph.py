@@ -276,7 +276,7 @@ def _said(text: str) -> Text:
 
 
 def _as_sought(finding: Finding) -> str:
-    """An alert's host, such as `kafka-broker-1`, says nothing of what is wrong."""
+    """Its summary, less an alert's host: `kafka-broker-1` says nothing of what is wrong."""
     if not finding.is_alert:  # `billing: lag 90,000` does not say that it is a consumer's
         return f"consumer {finding.summary}" if "consumer" in finding.problem else finding.summary
     summary = re.sub(r" \(\d+ alerts.*", "", finding.summary)
