@@ -9,7 +9,7 @@ from agents.ops.triage.held_back import held_back
 from agents.ops.triage.incident import Incident, Tried
 from agents.ops.triage.next_reads import next_reads
 from agents.ops.triage.verifier import Verdict
-from agents.ops.triage.wording import LISTED, lines, listed
+from agents.ops.triage.wording import LISTED, lines, listed, whereabouts
 from agents.requests import Ending
 
 WELL_BUT_UNSEEN = (
@@ -102,8 +102,7 @@ def giving_way(incident: Incident) -> str:
 
 def _whose(finding: Finding, split: Collection[str], sites: Collection[Site]) -> str:
     """One rule may have cleared for one service, or at one site, and still fire for another."""
-    where = listed(sorted(map(str, sites)), LISTED) if sites and all(map(any, sites)) else ""
-    place = f"{str(finding.about).rstrip('/')} {where}".strip()
+    place = f"{str(finding.about).rstrip('/')} {whereabouts(sites)}".strip()
     return f" ({place})" if place and finding.subject in split else ""
 
 

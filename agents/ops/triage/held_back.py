@@ -2,7 +2,7 @@
 
 from agents.ops.findings import Finding
 from agents.ops.triage.incident import Incident
-from agents.ops.triage.wording import LISTED, lines, listed
+from agents.ops.triage.wording import LISTED, lines, listed, whereabouts
 from agents.updates import Choice
 
 
@@ -40,8 +40,7 @@ def _why_apart(incident: Incident, fault: Finding) -> str:
     if fault.system in incident.aside:
         return f"{fault.system} was not asked about"
     if (meant := incident.stake.meant).excludes(fault):
-        sites = listed(sorted(map(str, meant.sites_for(fault))), LISTED)
-        return f"I took this to be about the {fault.service} {sites}"
+        return f"I took this to be about the {fault.service} {whereabouts(meant.sites_for(fault))}"
     if not incident.is_named:
         places = incident.topic and (incident.topic.namespaces or incident.topic.systems)
         if places and not incident.stake.faults:

@@ -8,7 +8,7 @@ from itertools import takewhile
 from agents.ops.journal.entry import Attempt, Entry
 from agents.ops.shown import length_of
 from agents.ops.triage.incident import Incident
-from agents.ops.triage.wording import LISTED, listed
+from agents.ops.triage.wording import LISTED, listed, whereabouts
 from agents.ports import Journal
 from agents.requests import Request
 
@@ -19,12 +19,17 @@ STILL_OPEN = timedelta(minutes=30)  # an older one that never ended was stopped,
 async def history(incident: Incident, earlier: Sequence[Entry], journal: Journal, request: Request) -> str:
     """Those where something was tried on these services have the most to teach. Each lesson is told once."""
     lessons: dict[str, list[Entry]] = {}
+    threads = {
+        place: await journal.in_thread(*place, request.access, request.channel)
+        for place in {(entry.channel, entry.thread) for entry in earlier}
+    }
     for entry in earlier:
         own = [each for each in entry.attempts if incident.is_about(each.system, each.target)]
         # An incident of this fault alone was about nothing else, whatever was changed for it.
         attempts = entry.attempts if set(entry.signs) <= set(incident.signs) else own
         recalled = [_recalled(each, entry) for each in attempts]
-        if lesson := ". ".join([*recalled, *await _by_people(entry, earlier, journal, request)]):
+        by_people = _by_people(entry, earlier, threads[entry.channel, entry.thread])
+        if lesson := ". ".join([*recalled, *by_people]):
             lessons.setdefault(lesson, []).append(entry)
     told = [_seen_before(incident, entries, lesson) for lesson, entries in lessons.items()][:LESSONS_TOLD]
     return "\n".join(
@@ -32,9 +37,8 @@ async def history(incident: Incident, earlier: Sequence[Entry], journal: Journal
     )
 
 
-async def _by_people(entry: Entry, earlier: Sequence[Entry], journal: Journal, request: Request) -> list[str]:
+def _by_people(entry: Entry, earlier: Sequence[Entry], thread: Sequence[Entry]) -> list[str]:
     """What else was applied in its thread, until this fault's next triage there. No triage judged that."""
-    thread = await journal.in_thread(entry.channel, entry.thread, request.access, request.channel)
     of_this_fault = {each.id for each in earlier}
     later = [*takewhile(lambda e: e.id not in of_this_fault, (e for e in thread if e.at > entry.at))]
     applied = Counter(e.title for e in later if e.kind == "change" and e.text.startswith("applied"))
@@ -67,7 +71,7 @@ def _elsewhere(incident: Incident, entry: Entry) -> str:
     """A sign does not say on which host it was."""
     then, now = (each.sites if each else () for each in (entry.topic, incident.topic))
     is_apart = then and now and not any(site.may_be(other) for site in then for other in now)
-    return f" {listed([*map(str, then)], LISTED)}" if is_apart and all(map(any, then)) else ""
+    return f" {whereabouts(then)}".rstrip() if is_apart else ""
 
 
 def _recalled(attempt: Attempt, entry: Entry) -> str:
