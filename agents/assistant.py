@@ -27,7 +27,7 @@ from agents.models.failures import Why
 from agents.ops.coordinator import Operations
 from agents.ops.fleet import Fleet
 from agents.ops.remote import Remotes
-from agents.ops.runbooks import Runbooks
+from agents.ops.runbooks.folder import Runbooks
 from agents.ops.triage.run import Triage
 from agents.plugins.history import History
 from agents.plugins.recovery import Recovery

@@ -18,7 +18,7 @@ from agents.models import open_models
 from agents.ops.fleet import Fleet, Named
 from agents.ops.remote import Remotes
 from agents.ops.remote.named import remotes_of
-from agents.ops.runbooks import Runbooks
+from agents.ops.runbooks.folder import Runbooks
 from agents.ops.systems import KINDS
 from agents.ports import Proposals
 from bot.api import Api

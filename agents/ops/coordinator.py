@@ -19,7 +19,7 @@ from agents.ops.link import Link, through_link
 from agents.ops.remote import Remotes
 from agents.ops.remote.apart import Asked, ask_peer, asking, relay, through_peer
 from agents.ops.routing import SPECIALISTS, TRIAGE, route, route_to
-from agents.ops.runbooks import Runbooks
+from agents.ops.runbooks.folder import Runbooks
 from agents.ops.system import Specialist, System
 from agents.ops.systems import SYSTEMS
 from agents.pipeline import GuardedTool, Subject

@@ -1,7 +1,7 @@
 """What one kind of outside system declares."""
 
-from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any, Protocol, runtime_checkable
 
 from agents.data import Data
@@ -60,6 +60,8 @@ class System:
     tools: Sequence[AnyTool]
     check: Callable[[Any], Awaitable[Sequence[Finding]]]
     """From a connection. It makes its requests side by side, and raises when it cannot tell."""
+    fault_names: Mapping[str, str] = field(default_factory=dict)
+    """What runbooks call each finding's `problem`, the most telling first: `OOMKilled, out of memory`."""
     permissions: Callable[[Any], Awaitable[Permissions]] | None = None
     """From a connection, for `handrail doctor`. Not needed if `check` reads all that the tools do."""
     why_absent: Callable[[Any, str], Awaitable[str]] | None = None

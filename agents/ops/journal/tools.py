@@ -14,7 +14,7 @@ from agents.ops.fleet import Fleet
 from agents.ops.journal.entry import Entry, Search
 from agents.ops.journal.timeline import OUTCOMES, timeline_of
 from agents.ops.mentions import with_names
-from agents.ops.runbooks import BEST_FEW, Runbooks
+from agents.ops.runbooks.folder import BEST_FEW, Runbooks
 from agents.ops.shown import counted, shortened
 from agents.ops.system import Specialist
 from agents.ports import Journal

@@ -7,7 +7,6 @@ checks ─► join ─► summarize ─► journal ─► route ─► act ─�
 A paused run is replayed by its nodes' names, so they are part of the stored format.
 """
 
-import re
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
@@ -17,11 +16,10 @@ from google.adk import Context, Event, Workflow
 from google.adk.events import RequestInput
 from google.adk.workflow import START, FunctionNode, JoinNode
 
-from agents.ops.findings import Finding, nodes_in
+from agents.ops.findings import Finding
 from agents.ops.fleet import Fleet
 from agents.ops.link import Link
-from agents.ops.passages import Passage
-from agents.ops.runbooks import Runbooks
+from agents.ops.runbooks.folder import Runbooks
 from agents.ops.shown import length_of, shortened
 from agents.ops.system import Specialist, specialists_of
 from agents.ops.systems import SYSTEMS
@@ -40,9 +38,9 @@ from agents.ops.triage.checks import (
 from agents.ops.triage.held_back import other_faults
 from agents.ops.triage.history import history
 from agents.ops.triage.incident import ATTEMPTS, Incident
+from agents.ops.triage.runbook import sought_in
 from agents.ops.triage.topic import names_nothing, topic_of
 from agents.ops.triage.verifier import Verifier
-from agents.ops.triage.wording import LISTED
 from agents.ports import Journal
 from agents.requests import Ending, Request
 from agents.turn import announce, current_turn
@@ -136,7 +134,8 @@ class Graph:
             lead_with_stake(links, incident)
             prose = await self.advisers.summarize(incident) if self.advisers else ""
             announce(Text(text=prose, source="model") if prose else _said(opening.summary(incident)))
-            if passages := await self._passages(incident, [*first, *sound]):
+            sought = sought_in(incident, [*first, *sound], self.fleet)
+            if passages := await self.runbooks.on_faults(sought):
                 others = tuple(f"{each.file} under “{each.heading}”" for each in passages[1:])
                 incident = incident.but(runbook=passages[0], runners_up=others)
         else:
@@ -144,16 +143,6 @@ class Graph:
             announce(Text(text=said, source="handrail", choices=other_faults(incident)))
         announce(Findings(findings=incident.findings))
         _keep(ctx, incident)
-
-    async def _passages(self, incident: Incident, seen: Sequence[Finding]) -> list[Passage]:
-        stake, firing = incident.stake, [each.subject for each in incident.unwell if each.is_alert]
-        return await self.runbooks.search(
-            " ".join(map(_as_sought, incident.unwell[:LISTED])),
-            ours={each.service for each in seen if stake.concerns(each)},
-            others={each.service for each in seen},
-            alerts=(incident.topic and incident.topic.alerts) or firing[:1],  # the gravest
-            hosts=nodes_in(site for each in incident.unwell if each.is_alert for site in each.sites),
-        )
 
     async def consult_journal(self, ctx: Context) -> None:
         incident, request = _incident(ctx), _request()
@@ -273,13 +262,3 @@ def _keep(ctx: Context, incident: Incident) -> None:
 
 def _said(text: str) -> Text:
     return Text(text=text, source="handrail")
-
-
-def _as_sought(finding: Finding) -> str:
-    """Its summary, less an alert's host: `kafka-broker-1` says nothing of what is wrong."""
-    if not finding.is_alert:  # `billing: lag 90,000` does not say that it is a consumer's
-        return f"consumer {finding.summary}" if "consumer" in finding.problem else finding.summary
-    summary = re.sub(r" \(\d+ alerts.*", "", finding.summary)
-    for host in nodes_in(finding.sites):
-        summary = summary.replace(f" on {host} ", " ")
-    return summary

@@ -7,7 +7,7 @@ from typing import Any, Final
 from agents.data import Data
 from agents.ops.findings import Finding, Fix, Service, Site, Topic, worst_first
 from agents.ops.journal.entry import Attempt, Entry, Moment
-from agents.ops.passages import Passage
+from agents.ops.runbooks.sections import Passage
 from agents.ops.triage.related import in_common
 from agents.ops.triage.stake import Stake, is_asked_about
 from agents.ops.triage.topic import topic_of

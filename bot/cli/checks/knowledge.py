@@ -7,7 +7,7 @@ from agents.analytics.library import Library
 from agents.analytics.opening import open_warehouse, with_the_teams_own
 from agents.analytics.sql.guard import check
 from agents.errors import HandrailError, Mistake, SettingsError
-from agents.ops.runbooks import Runbooks
+from agents.ops.runbooks.folder import Runbooks
 from agents.ops.shown import counted
 from bot.cli.checks.report import SET_WRONG, Line, Lines
 from bot.settings.schema import Settings

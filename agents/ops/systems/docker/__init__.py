@@ -36,6 +36,13 @@ DOCKER = System(
     connect=Engine,
     tools=(containers, container_health, container_stats, container_logs, restart_container),
     check=check,
+    fault_names={
+        "restart_loop": "restart loop, crash loop, keeps restarting, container restarting",
+        "out_of_memory": "OOMKilled, OOM killed, out of memory, container memory limit, exit 137",
+        "unhealthy": "container unhealthy, healthcheck failing, health check failing",
+        "exited": "container exited, container stopped",
+        "stopped": "container stopped, container exited",
+    },
     permissions=permissions,
     why_absent=why_absent,
     remedies=(restart_container,),

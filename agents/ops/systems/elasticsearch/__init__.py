@@ -51,6 +51,12 @@ ELASTICSEARCH = System(
     connect=SearchCluster,
     tools=(es_health, indices, unassigned_shards, search_logs),
     check=check,
+    fault_names={
+        "red_cluster": "cluster red, unassigned shards",
+        "yellow_cluster": "cluster yellow, unassigned shards",
+        "no_master": "master not discovered, no master, master election",
+        "disk_watermark": "disk watermark, flood stage, index read-only, disk full",
+    },
     permissions=permissions,
     shortcut=shortcut,
     examples=("es health", "indices", "shards"),

@@ -51,6 +51,12 @@ KAFKA = System(
     connect=Cluster,
     tools=(brokers, topics, partitions, lag),
     check=check,
+    fault_names={
+        "consumer_lag": "consumer lag, group lag, Kafka lag, topic lag",
+        "stalled_consumer": "group empty, no members, group rebalancing, consumer lag, Kafka lag, topic lag",
+        "under_replicated_partitions": "under-replicated partitions, ISR, broker down",
+        "offline_partitions": "offline partitions, partition without leader, broker down",
+    },
     shortcut=shortcut,
     examples=("lag", "topics", "brokers"),
     read_forms=("lag NAME",),

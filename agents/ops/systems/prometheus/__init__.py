@@ -18,6 +18,7 @@ PROMETHEUS = System(
     connect=Prometheus,
     tools=(alerts, targets, promql, graph, metric_names),
     check=check,
+    fault_names={"targets_down": "TargetDown, target down, scrape target"},
     permissions=permissions,
     shortcut=shortcut,
     examples=("alerts", "targets"),

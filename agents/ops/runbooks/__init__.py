@@ -1,0 +1,1 @@
+"""A team's Markdown runbooks, searched by the section."""

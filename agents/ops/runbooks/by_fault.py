@@ -1,0 +1,103 @@
+"""The sections that are on a triage's faults, best first. `python -m benchmarks.runbooks` scores them.
+
+Nobody asked for these, and a wrong one misleads. So most of a fault's name is not enough.
+"""
+
+import re
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
+
+from agents.ops.journal.terms import Word, words_sought
+from agents.ops.runbooks.glossary import PADDING, are_rivals, found_by, spaced
+from agents.ops.runbooks.sections import Passage, Section, share
+
+# A fault's first name in a heading scores 1. In the text it may be a link or an aside.
+_PART_OF_A_NAME = 0.7
+_NAME_IN_TEXT = 0.5
+_WORDS_IN_TEXT = 0.3
+_CONTEXT = 0.2
+# Factors.
+_OWN_SERVICE = 1.4
+_NEXT_NAME = 0.9
+_NEXT_FAULT = 0.7
+_NEAR_THE_BEST = 0.55
+
+
+@dataclass(frozen=True, kw_only=True)
+class Sought:
+    names: Sequence[str]
+    """What a fault is called, the most telling first."""
+    context: str
+    """These words order the sections that match, and match none themselves."""
+    ours: Collection[str]
+    others: Collection[str]
+    """A section headed by one of these services, and by none of `ours`, is left out."""
+
+
+def by_fault(faults: Sequence[Sought], sections: Sequence[Section]) -> list[Passage]:
+    """The first fault counts for most."""
+    scorers = [*map(_scorer, faults)]
+    scored = [
+        (max(score(each) * _NEXT_FAULT**n for n, score in enumerate(scorers)), each.passage)
+        for each in sections
+    ]
+    scored.sort(key=lambda each: -each[0])
+    best = [passage for score, passage in scored if score > _NEAR_THE_BEST * scored[0][0]]
+    # Every section of `DiskFull.md` is on the alert, and together they would crowd out the other files.
+    firsts = {passage.file: passage for passage in reversed(best)}
+    return sorted(best, key=lambda passage: firsts[passage.file] is not passage)
+
+
+def _scorer(fault: Sought) -> Callable[[Section], float]:
+    names = [*map(words_sought, fault.names)]
+    said = " ".join([*fault.names, fault.context])
+    first_name = found_by(spaced(fault.names[0]))
+    terms, words = found_by(spaced(said)), words_sought(spaced(said))
+    ours, known = set(map(_phrase, fault.ours)), set(map(_phrase, (*fault.ours, *fault.others)))
+
+    def has(section: Section, name: Sequence[Word]) -> bool:
+        """A name such as `DiskPressure` counts anywhere. Plain words may be scattered, or another fault's."""
+        if share(name, section.terms) < 1:
+            return False
+        if len(name) == 1:
+            return True
+        is_another_alerts = not all(word <= terms or word in PADDING for word in section.labels)
+        if is_another_alerts or are_rivals(section.headed_by, terms):
+            return False
+        return any(share(name, line) == 1 for line in section.lines)
+
+    def score(section: Section) -> float:
+        fits = [_fit(name, section) * _NEXT_NAME**n for n, name in enumerate(names) if has(section, name)]
+        if _is_headed_by_part_of(first_name, section):
+            fits.append(_PART_OF_A_NAME)
+        if not fits or ((named := _named_in(section.passage, known)) and not named & ours):
+            return 0
+        return max(fits) * (_OWN_SERVICE if named else 1) + _CONTEXT * _fit(words, section)
+
+    return score
+
+
+def _is_headed_by_part_of(name: set[str], section: Section) -> bool:
+    """`High error rate` is on `EdgeHighErrorRate5m`."""
+    headings = (each for each in (*section.headings, section.labels) if len({*each} - {*PADDING}) > 1)
+    return any(share(each, name) == 1 for each in headings)
+
+
+def _fit(words: Sequence[Word], section: Section) -> float:
+    in_text = _NAME_IN_TEXT if len(words) == 1 else _WORDS_IN_TEXT
+    return in_text * share(words, section.terms) + (1 - in_text) * share(words, section.headed_by)
+
+
+def _phrase(text: str) -> str:
+    """`billing-worker`, `billing_worker.md` and `Billing worker` hold the same one."""
+    return " ".join(["", *re.findall(r"[^\W_]+", text.casefold()), ""])
+
+
+def _named_in(passage: Passage, phrases: Collection[str]) -> set[str]:
+    """`api-gateway` does not name `api` as well."""
+    title, named = f"{_phrase(passage.file)}|{_phrase(passage.heading)}", set()
+    for phrase in sorted((each for each in phrases if each.strip() and each in title), key=len, reverse=True):
+        if phrase in title:
+            title = title.replace(phrase, " | ")
+            named.add(phrase)
+    return named
