@@ -1,0 +1,1 @@
+"""Scores which runbook section triage quotes."""
