@@ -11,7 +11,7 @@ from collections.abc import Awaitable, Callable, Collection, Iterable, Mapping, 
 from redis.asyncio import Redis
 
 from agents.ops.journal.entry import Entry, Search
-from agents.ops.journal.terms import spellings, terms_in, words_sought
+from agents.ops.terms import spellings, terms_in, words_sought
 from agents.requests import Access
 from bot.store import keys
 from bot.store.items import is_dm

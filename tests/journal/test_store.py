@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from agents.ops.journal.entry import Entry, Search
 from agents.ops.journal.shortcuts import shortcut
-from agents.ops.journal.terms import terms_in, words_sought
+from agents.ops.terms import terms_in, words_sought
 from agents.requests import Access
 from bot.store.connection import open_redis
 from bot.store.embedded import embedded_url

@@ -7,7 +7,7 @@ from itertools import chain, groupby
 
 from agents.errors import Mistake
 from agents.ops.journal.entry import Entry, Moment, Search
-from agents.ops.journal.terms import terms_in, words_sought
+from agents.ops.terms import terms_in, words_sought
 from agents.ports import Journal
 from agents.requests import Access
 

@@ -7,9 +7,9 @@ import re
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 
-from agents.ops.journal.terms import Word, words_sought
 from agents.ops.runbooks.glossary import PADDING, are_rivals, found_by, spaced
 from agents.ops.runbooks.sections import Passage, Section, share
+from agents.ops.terms import Word, words_sought
 
 # A fault's first name in a heading scores 1. In the text it may be a link or an aside.
 _PART_OF_A_NAME = 0.7

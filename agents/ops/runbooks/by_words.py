@@ -3,8 +3,8 @@
 import math
 from collections.abc import Sequence
 
-from agents.ops.journal.terms import Word, identifiers, parted, terms_in, words_sought
 from agents.ops.runbooks.sections import Passage, Section, share
+from agents.ops.terms import Word, identifiers, parted, terms_in, words_sought
 
 HEADING_WEIGHT = 3
 

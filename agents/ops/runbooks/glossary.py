@@ -2,7 +2,7 @@
 
 import re
 
-from agents.ops.journal.terms import Word, parted, spellings, terms_in, words_sought
+from agents.ops.terms import Word, parted, spellings, terms_in, words_sought
 
 _ALIKE = [
     words_sought(words)

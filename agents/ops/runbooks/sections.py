@@ -11,8 +11,8 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from agents.data import Data
-from agents.ops.journal.terms import Word, identifiers, words_sought
 from agents.ops.runbooks.glossary import found_by, spaced
+from agents.ops.terms import Word, identifiers, words_sought
 
 LONGEST_PASSAGE = 2_500
 

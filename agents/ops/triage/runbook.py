@@ -5,10 +5,10 @@ from collections.abc import Collection, Sequence
 
 from agents.ops.findings import Finding, nodes_in
 from agents.ops.fleet import Fleet
-from agents.ops.journal.terms import words_sought
 from agents.ops.runbooks.by_fault import Sought
 from agents.ops.runbooks.glossary import PADDING, PRODUCTS, found_by, spaced
 from agents.ops.system import System
+from agents.ops.terms import words_sought
 from agents.ops.triage.incident import Incident
 from agents.ops.triage.wording import LISTED
 

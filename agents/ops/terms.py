@@ -5,6 +5,7 @@ The journal's index is stored under these terms, so a change here loses the entr
 
 import re
 import unicodedata
+from functools import lru_cache
 from itertools import accumulate
 
 from snowballstemmer.english_stemmer import EnglishStemmer  # type: ignore[import-untyped]
@@ -29,24 +30,24 @@ Word = frozenset[str]
 
 def terms_in(text: str) -> set[str]:
     """What a text can be found by: `CrashLoopBackOff` also by `crash`, `loop` and `crashloop`."""
-    stemmer, terms = EnglishStemmer(), set()
+    terms = set()
     for word in set(_words(text)):
         if _is_korean(word):
             # Korean joins its words and endings, so each pair of syllables is a term.
             terms |= {word[0], *_PAIRS.findall(word)}
         else:
             parts = [part.casefold() for part in _HUMP.split(word)]
-            terms |= {stemmer.stemWord(each) for each in {*parts, *accumulate(parts)} - _FILLER}
+            terms |= {_stem(each) for each in {*parts, *accumulate(parts)} - _FILLER}
     return terms
 
 
 def words_sought(text: str) -> list[Word]:
-    stemmer, sought = EnglishStemmer(), []
+    sought = []
     for word in dict.fromkeys(_words(text)):
         if _is_korean(word):
             sought.append(frozenset(_PAIRS.findall(_KOREAN_ENDING.sub("", word)) or [word]))
         elif word.casefold() not in _FILLER:
-            sought.append(frozenset([stemmer.stemWord(word.casefold())]))
+            sought.append(frozenset([_stem(word.casefold())]))
     return list(dict.fromkeys(sought))
 
 
@@ -63,6 +64,12 @@ def parted(text: str) -> str:
 def identifiers(text: str) -> list[str]:
     """Words such as `OOMKilled`, which name one fault or one alert and nothing else."""
     return [word for word in _words(text) if len(_HUMP.findall(word)) > 1 or _starts_with_acronym(word)]
+
+
+@lru_cache(maxsize=20_000)
+def _stem(word: str) -> str:
+    """Most of the cost of reading a text. A stemmer has state, so threads cannot share one."""
+    return str(EnglishStemmer().stemWord(word))
 
 
 def _starts_with_acronym(word: str) -> bool:
