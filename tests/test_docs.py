@@ -108,7 +108,7 @@ async def test_the_example_system_takes_one_folder_and_one_list(tmp_path):
     for package in ("agents", "bot"):
         shutil.copytree(ROOT / package, tmp_path / package)
     systems = tmp_path / "agents/ops/systems"
-    (systems / "shopfront").mkdir()
+    (systems / "shopfront").mkdir(exist_ok=True)
     (systems / "shopfront/__init__.py").write_text(examples("extending.md", "python")[0])
     listed = (systems / "__init__.py").read_text()
     added = "from agents.ops.systems.shopfront import SHOPFRONT\nSYSTEMS = (SHOPFRONT, "

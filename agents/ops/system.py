@@ -60,8 +60,8 @@ class System:
     tools: Sequence[AnyTool]
     check: Callable[[Any], Awaitable[Sequence[Finding]]]
     """From a connection. It makes its requests side by side, and raises when it cannot tell."""
-    fault_names: Mapping[str, str] = field(default_factory=dict)
-    """What runbooks call each finding's `problem`, the most telling first: `OOMKilled, out of memory`."""
+    fault_names: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """What runbooks call each finding's `problem`, the most telling name first."""
     permissions: Callable[[Any], Awaitable[Permissions]] | None = None
     """From a connection, for `handrail doctor`. Not needed if `check` reads all that the tools do."""
     why_absent: Callable[[Any, str], Awaitable[str]] | None = None

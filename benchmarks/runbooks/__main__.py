@@ -17,10 +17,9 @@ from agents.ops.findings import Finding, Site
 from agents.ops.runbooks.by_fault import by_fault
 from agents.ops.runbooks.folder import BEST_FEW
 from agents.ops.runbooks.sections import Passage, Section, sections_of
-from agents.ops.systems import SYSTEMS
+from agents.ops.systems import KINDS
 from agents.ops.triage.runbook import sought_for
 
-KINDS = {kind: system for system in SYSTEMS for kind in system.kinds}
 RIGHT = ("quoted", "nothing wanted, nothing quoted")
 OUTCOMES = (*RIGHT, "only named", "another quoted", "nothing quoted", "nothing wanted, one quoted")
 

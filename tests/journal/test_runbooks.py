@@ -95,10 +95,11 @@ def test_a_missing_folder_stops_the_start(tmp_path):
         ("payments OOMKilled", "Payments > Out of memory"),
         ("HighErrorRate", "Payments > High error rate"),
         ("what to do about a certificate that expired on the ingress", "Certificates"),
-        ("slow payments", "Payments > High latency"),
+        ("pvc", "PVC stuck"),
     ],
 )
 async def test_a_search_puts_the_section_on_its_words_first(tmp_path, text, best):
+    (tmp_path / "a.md").write_text("# Traffic volume\nPeaks at noon.\n# PVC stuck\nSee the driver.")
     (tmp_path / "cart.md").write_text("# Cart\n## OOMKilled\nRestart.")
     (tmp_path / "general.md").write_text("# Rolling back\nUse the last good image.\n# Certificates\nRenew.")
     (tmp_path / "payments.md").write_text(

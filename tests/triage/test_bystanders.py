@@ -357,6 +357,21 @@ async def test_an_alerts_own_runbook_goes_before_another_alerts(
     assert cited in thread.text
 
 
+@pytest.mark.parametrize("is_shown", [True, False])
+async def test_the_runbook_of_the_alert_that_was_sent_goes_before_a_graver_faults(
+    team, shop, prometheus, tmp_path, is_shown
+):
+    (tmp_path / "a.md").write_text("## CrashLoopBackOff\nRead the log.\n## Error rate\nPage the team.")
+    alert = fire(prometheus, service="checkout")
+    if not is_shown:
+        prometheus.alerts.remove(alert)
+    team.settings["runbooks"] = str(tmp_path)
+    thread = await alerted(team, alert)
+    await thread.shows("Raised by an alert")
+    assert "Runbook a.md, under “Error rate”" in thread.text
+    assert "Also matching: a.md under “CrashLoopBackOff”." in thread.text
+
+
 @pytest.mark.parametrize("hosts", [["kafka-broker-1"], ["kafka-broker-1", "kafka-broker-2"]])
 async def test_the_names_of_hosts_do_not_choose_the_runbook(team, shop, prometheus, tmp_path, hosts):
     for host in hosts:

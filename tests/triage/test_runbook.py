@@ -7,10 +7,9 @@ import pytest
 
 from agents.ops.findings import Finding, Site
 from agents.ops.runbooks.folder import Runbooks
-from agents.ops.systems import SYSTEMS
+from agents.ops.systems import KINDS, SYSTEMS
 from agents.ops.triage.runbook import sought_for
 
-KINDS = {kind: system for system in SYSTEMS for kind in system.kinds}
 RUNNING = ["cart", "api", "api-gateway", "billing", "kafka", "postgres"]
 
 
@@ -52,6 +51,10 @@ async def found_for(finding, files, folder):
         (OOM, "Postgres > OOMKilled", False),
         (OOM, "NodeOutOfMemory", False),
         (UNREADY, "Pod not ready", True),
+        (pods("dependency_unreachable", "running but not ready"), "Pod not ready", True),
+        (pods("out_of_memory", "OOMKilled", "shop-db"), "MySQL > Out of memory", True),
+        (alert("CartHighLatency"), "High latency", True),
+        (alert("ApiGatewayHighLatency", "api-gateway"), "API gateway > Rotating keys", False),
         (UNREADY, "Node not ready", False),
         (LAG, "Kafka > Lag", True),
         (LAG, "Consumers falling behind", True),
@@ -145,6 +148,7 @@ async def test_each_file_is_named_before_more_of_one_and_far_weaker_matches_are_
 @pytest.mark.parametrize("system", SYSTEMS, ids=lambda each: each.title)
 def test_each_problem_that_has_names_is_one_that_its_system_finds(system):
     folder = Path(system.check.__code__.co_filename).parent
-    source = "".join(file.read_text() for file in folder.glob("*.py") if file.stem != "__init__")
+    source = "".join(file.read_text() for file in folder.glob("*.py"))
+    source = re.sub(r"(?s)fault_names=\{.*?\}", "", source)
     spelt = [re.sub(r"\{.*?\}", ".+", each) for each in re.findall(r'"((?:\{[^"]*?\})?[a-z_]+)"', source)]
     assert [name for name in system.fault_names if not any(re.fullmatch(e, name) for e in spelt)] == []

@@ -7,9 +7,9 @@ import re
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 
-from agents.ops.runbooks.glossary import PADDING, are_rivals, found_by, spaced
-from agents.ops.runbooks.sections import Passage, Section, share
-from agents.ops.terms import Word, words_sought
+from agents.ops.runbooks.glossary import PADDING, are_rivals, holds, spaced
+from agents.ops.runbooks.sections import Passage, Section
+from agents.ops.terms import Word, terms_in, words_sought
 
 # A fault's first name in a heading scores 1. In the text it may be a link or an aside.
 _PART_OF_A_NAME = 0.7
@@ -51,24 +51,29 @@ def by_fault(faults: Sequence[Sought], sections: Sequence[Section]) -> list[Pass
 def _scorer(fault: Sought) -> Callable[[Section], float]:
     names = [*map(words_sought, fault.names)]
     said = " ".join([*fault.names, fault.context])
-    first_name = found_by(spaced(fault.names[0]))
-    terms, words = found_by(spaced(said)), words_sought(spaced(said))
+    first_name = terms_in(spaced(fault.names[0]))
+    terms, words = terms_in(spaced(said)), words_sought(spaced(said))
+    needless = {*PADDING, *words_sought(" ".join(fault.ours))}
     ours, known = set(map(_phrase, fault.ours)), set(map(_phrase, (*fault.ours, *fault.others)))
 
     def has(section: Section, name: Sequence[Word]) -> bool:
         """A name such as `DiskPressure` counts anywhere. Plain words may be scattered, or another fault's."""
-        if share(name, section.terms) < 1:
+        if _share(name, section.terms) < 1:
             return False
         if len(name) == 1:
             return True
-        is_another_alerts = not all(word <= terms or word in PADDING for word in section.labels)
+        is_another_alerts = not all(holds(terms, word) or word in PADDING for word in section.labels)
         if is_another_alerts or are_rivals(section.headed_by, terms):
             return False
-        return any(share(name, line) == 1 for line in section.lines)
+        return any(_share(name, line) == 1 for line in section.lines)
+
+    def is_part_of_the_name(heading: Sequence[Word]) -> bool:
+        """`High error rate` is on `EdgeHighErrorRate5m`, but the service's own name is on anything."""
+        return len({*heading} - needless) > 1 and _share(heading, first_name) == 1
 
     def score(section: Section) -> float:
         fits = [_fit(name, section) * _NEXT_NAME**n for n, name in enumerate(names) if has(section, name)]
-        if _is_headed_by_part_of(first_name, section):
+        if any(map(is_part_of_the_name, (*section.headings, section.labels))):
             fits.append(_PART_OF_A_NAME)
         if not fits or ((named := _named_in(section.passage, known)) and not named & ours):
             return 0
@@ -77,15 +82,13 @@ def _scorer(fault: Sought) -> Callable[[Section], float]:
     return score
 
 
-def _is_headed_by_part_of(name: set[str], section: Section) -> bool:
-    """`High error rate` is on `EdgeHighErrorRate5m`."""
-    headings = (each for each in (*section.headings, section.labels) if len({*each} - {*PADDING}) > 1)
-    return any(share(each, name) == 1 for each in headings)
-
-
 def _fit(words: Sequence[Word], section: Section) -> float:
     in_text = _NAME_IN_TEXT if len(words) == 1 else _WORDS_IN_TEXT
-    return in_text * share(words, section.terms) + (1 - in_text) * share(words, section.headed_by)
+    return in_text * _share(words, section.terms) + (1 - in_text) * _share(words, section.headed_by)
+
+
+def _share(words: Sequence[Word], terms: set[str]) -> float:
+    return sum(holds(terms, word) for word in words) / len(words) if words else 0
 
 
 def _phrase(text: str) -> str:

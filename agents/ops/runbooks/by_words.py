@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from agents.ops.runbooks.sections import Passage, Section, share
+from agents.ops.runbooks.sections import Passage, Section
 from agents.ops.terms import Word, identifiers, parted, terms_in, words_sought
 
 HEADING_WEIGHT = 3
@@ -19,14 +19,14 @@ def by_words(text: str, sections: Sequence[Section]) -> list[Passage]:
     def matches(section: Section) -> bool:
         return (
             any(name <= section.terms for name in names)
-            or any(share(heading, terms) > 1 / 2 for heading in section.headings)
-            or any(share(line, section.terms) >= 2 / 3 for line in lines)
+            or any(_share(heading, terms) > 1 / 2 for heading in section.headings)
+            or any(_share(line, section.terms) >= 2 / 3 for line in lines)
         )
 
     def rank(section: Section) -> tuple[bool, float]:
         held = (word for word in rarity if word <= section.terms)
-        score = math.fsum(rarity[w] * (HEADING_WEIGHT if w <= section.headed_by else 1) for w in held)
-        return all(share(line, section.terms) == 1 for line in lines), score
+        score = math.fsum(rarity[w] * (HEADING_WEIGHT if w <= section.named_by else 1) for w in held)
+        return all(_share(line, section.terms) == 1 for line in lines), score
 
     return [each.passage for each in sorted(filter(matches, sections), key=rank, reverse=True)]
 
@@ -34,3 +34,7 @@ def by_words(text: str, sections: Sequence[Section]) -> list[Passage]:
 def _less_counts(words: list[Word]) -> list[Word]:
     """Among words, a number is a count or an age. Alone, it may be a status code."""
     return [word for word in words if not all(map(str.isdecimal, word))] or words
+
+
+def _share(words: Sequence[Word], terms: set[str]) -> float:
+    return sum(word <= terms for word in words) / len(words) if words else 0

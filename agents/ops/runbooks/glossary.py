@@ -1,10 +1,10 @@
-"""What a search of runbooks knows about the words of operations."""
+"""What triage knows about the words that runbooks use."""
 
 import re
 
-from agents.ops.terms import Word, parted, spellings, terms_in, words_sought
+from agents.ops.terms import Word, parted, terms_in, words_sought
 
-_ALIKE = [
+_SYNONYMS = [
     words_sought(words)
     for words in (
         "node host machine vm 노드",
@@ -20,10 +20,13 @@ _ALIKE = [
         "lag behind",
         "replica replication standby",
         "index indices",
+        "db database",
         "postgres postgresql",
+        "mongodb mongo",
         "elasticsearch opensearch",
     )
 ]
+_ALIKE = {word: group for group in _SYNONYMS for word in group}
 _NOT_AN_OUTAGE = re.compile(r"(?i)\b(scal(?:e[ds]?|ing))[ -]down\b")
 _BY_A_NUMBER = re.compile(r"(?<=[a-z]{2})(?=\d)|(?<=\d)(?=[A-Z])")
 _RIVALS = [words_sought("node pod"), words_sought("cpu memory disk")]
@@ -34,11 +37,13 @@ PADDING = words_sought(
 )
 """An alert's name has these, where a heading may not."""
 
-PRODUCTS = (
-    *("kafka", "rabbitmq", "elasticsearch", "opensearch"),
-    *("postgres", "postgresql", "mysql", "mongodb", "redis", "etcd"),
-)
-"""A runbook on one of these is not for a fault in another, even if triage has not seen it run."""
+PRODUCTS = {
+    **dict.fromkeys(("postgres", "postgresql", "mysql", "mongodb"), "db"),
+    **dict.fromkeys(("kafka", "rabbitmq"), "broker"),
+    **dict.fromkeys(("elasticsearch", "opensearch"), "search"),
+    "redis": "cache",
+}
+"""Each with what else its service may be called. A runbook on one is not for a fault in another."""
 
 
 def spaced(name: str) -> str:
@@ -46,18 +51,21 @@ def spaced(name: str) -> str:
     return parted(_BY_A_NUMBER.sub(" ", name.replace("_", " ")))
 
 
-def found_by(text: str) -> set[str]:
-    """Its terms, and those of each word that means the same."""
-    terms = terms_in("\n".join(spellings(_NOT_AN_OUTAGE.sub(r"\1", text))))
-    alike = (group for group in _ALIKE if any(word <= terms for word in group))
-    return terms.union(*(word for group in alike for word in group))
+def as_meant(text: str) -> set[str]:
+    """Its terms, but `scaling down` does not say that anything is down."""
+    return terms_in(_NOT_AN_OUTAGE.sub(r"\1", text))
+
+
+def holds(terms: set[str], word: Word) -> bool:
+    """That word, or one that means the same."""
+    return any(each <= terms for each in _ALIKE.get(word, [word]))
 
 
 def are_rivals(some: set[str], others: set[str]) -> bool:
     """One is on a node and the other on a pod, or one on memory and the other on a disk."""
 
     def among(rivals: list[Word], terms: set[str]) -> set[Word]:
-        return {word for word in rivals if word <= terms}
+        return {word for word in rivals if holds(terms, word)}
 
     named = ((among(rivals, some), among(rivals, others)) for rivals in _RIVALS)
     return any(one and other and not one & other for one, other in named)

@@ -1,7 +1,7 @@
 """A Markdown file, split at its headings."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -11,8 +11,8 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from agents.data import Data
-from agents.ops.runbooks.glossary import found_by, spaced
-from agents.ops.terms import Word, identifiers, words_sought
+from agents.ops.runbooks.glossary import as_meant, spaced
+from agents.ops.terms import Word, identifiers, spellings, terms_in, words_sought
 
 LONGEST_PASSAGE = 2_500
 
@@ -31,20 +31,26 @@ class Passage(Data, frozen=True):
 @dataclass(frozen=True)
 class Section:
     passage: Passage
+    head: str
+    """Its file's name and title, and its headings."""
     headings: list[list[Word]]
     """Its own, and those above it but for one as broad as `Checkout`."""
     headed_by: set[str]
-    """The terms of its headings, and of its file's name and title."""
+    """The terms of its `head`."""
+    named_by: set[str]
+    """Those, and the terms of its file's front matter."""
     terms: set[str]
-    """Those, and the terms of its text and its file's front matter."""
-    labels: list[Word]
-    """The parts of any name such as `KubeJobFailed` that it stands under."""
+
+    @cached_property
+    def labels(self) -> list[Word]:
+        """The parts of any name such as `KubeJobFailed` that it stands under."""
+        return words_sought(spaced(" ".join(identifiers(self.head))))
 
     @cached_property
     def lines(self) -> list[set[str]]:
-        """The terms of each line that would be shown, with those of its headings."""
-        shown = self.passage.text[:LONGEST_PASSAGE].splitlines()
-        return [found_by(line) | self.headed_by for line in shown]
+        """The terms of each line that would be shown, with those of its `head`."""
+        head = as_meant(self.head)
+        return [head | as_meant(line) for line in self.passage.text[:LONGEST_PASSAGE].splitlines()]
 
 
 def sections_of(name: str, text: str) -> Iterator[Section]:
@@ -57,15 +63,16 @@ def sections_of(name: str, text: str) -> Iterator[Section]:
         head = "\n".join([str(Path(name).with_suffix("")), title, *headings])
         yield Section(
             Passage(file=name, heading=" > ".join(headings) or title, text=body),
+            head=head,
             headings=[*(words for words in above if len(words) > 1), own],
-            headed_by=found_by(head),
-            terms=found_by(f"{head}\n{matter}\n{body}"),
-            labels=words_sought(spaced(" ".join(identifiers(head)))),
+            headed_by=_terms(head),
+            named_by=_terms(f"{head}\n{matter}"),
+            terms=_terms(f"{head}\n{matter}\n{body}"),
         )
 
 
-def share(words: Sequence[Word], terms: set[str]) -> float:
-    return sum(word <= terms for word in words) / len(words) if words else 0
+def _terms(text: str) -> set[str]:
+    return terms_in("\n".join(spellings(text)))
 
 
 def _split(text: str) -> Iterator[tuple[list[str], str]]:

@@ -6,9 +6,9 @@ from collections.abc import Collection, Sequence
 from agents.ops.findings import Finding, nodes_in
 from agents.ops.fleet import Fleet
 from agents.ops.runbooks.by_fault import Sought
-from agents.ops.runbooks.glossary import PADDING, PRODUCTS, found_by, spaced
+from agents.ops.runbooks.glossary import PADDING, PRODUCTS, holds, spaced
 from agents.ops.system import System
-from agents.ops.terms import words_sought
+from agents.ops.terms import Word, terms_in, words_sought
 from agents.ops.triage.incident import Incident
 from agents.ops.triage.wording import LISTED
 
@@ -32,29 +32,33 @@ def sought_for(
 ) -> Sought:
     if finding.is_alert:
         return _alert(finding.subject, " ".join([finding.service, *nodes_in(finding.sites)]), ours, others)
-    declared = kind.fault_names.get(finding.problem) if kind else None
+    title, declared = (kind.title, kind.fault_names.get(finding.problem)) if kind else ("", None)
     states = _STATE.findall(finding.summary.partition(": ")[2])
-    names = [*(declared.split(", ") if declared else [finding.summary]), *states, *map(spaced, states)]
-    title = kind.title if kind else ""
-    others = _not_named_in(title, [*others, *_not_named_in(finding.service, PRODUCTS)])
-    return Sought(names=names, context=f"{title} {finding.summary}", ours=ours, others=others)
+    products = [each for each, role in PRODUCTS.items() if not _is_in(role, finding.service)]
+    others = [*others, *(each for each in products if not _is_in(each, finding.service))]
+    return Sought(
+        names=[*(declared or [finding.summary]), *states, *map(spaced, states)],
+        context=f"{title} {finding.summary}",
+        ours=ours,
+        # Kafka may run as a workload, and `kafka.md` is still the runbook for a fault in Kafka.
+        others=[each for each in others if not _is_in(each, title)],
+    )
 
 
 def _alert(name: str, where: str, ours: Collection[str], others: Collection[str]) -> Sought:
-    names = [name, _spelt_out(name, ours)]
-    return Sought(names=names, context=where, ours=ours, others=_not_named_in(name, others))
+    words, own = spaced(name).split(), words_sought(" ".join(ours))
+    # `CartHighLatency` may be written as `Cart latency`, or as `High latency`.
+    spelt_out = _less(_less(words, PADDING), own), _less(_less(words, own), PADDING)
+    others = [each for each in others if not _is_in(each, name)]
+    return Sought(names=[name, *map(" ".join, spelt_out)], context=where, ours=ours, others=others)
 
 
-def _spelt_out(alert: str, ours: Collection[str]) -> str:
-    """`Disk Full` for `HostDiskAlmostFull`. One word alone would be found in too many places."""
-    words = spaced(alert).split()
-    for needless in (PADDING, words_sought(" ".join(ours))):
-        kept = [each for each in words if not {*words_sought(each)} <= {*needless}]
-        words = kept if kept[1:] else words
-    return " ".join(words)
+def _less(words: list[str], needless: Collection[Word]) -> list[str]:
+    """One word alone would be found in too many places."""
+    kept = [each for each in words if not {*words_sought(each)} <= {*needless}]
+    return kept if kept[1:] else words
 
 
-def _not_named_in(text: str, services: Collection[str]) -> list[str]:
-    """Kafka may run as a workload, and `kafka.md` is still the runbook for a fault in Kafka."""
-    terms = found_by(text)
-    return [each for each in services if not all(word <= terms for word in words_sought(each))]
+def _is_in(name: str, text: str) -> bool:
+    terms = terms_in(text)
+    return all(holds(terms, word) for word in words_sought(name))
