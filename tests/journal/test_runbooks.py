@@ -95,6 +95,7 @@ def test_a_missing_folder_stops_the_start(tmp_path):
         ("payments OOMKilled", "Payments > Out of memory"),
         ("HighErrorRate", "Payments > High error rate"),
         ("what to do about a certificate that expired on the ingress", "Certificates"),
+        ("cart.md", "Cart > OOMKilled"),
         ("pvc", "PVC stuck"),
     ],
 )

@@ -10,7 +10,7 @@ from agents.ops.runbooks.folder import Runbooks
 from agents.ops.systems import KINDS, SYSTEMS
 from agents.ops.triage.runbook import sought_for
 
-RUNNING = ["cart", "api", "api-gateway", "billing", "kafka", "postgres"]
+RUNNING = ["cart", "api", "api-gateway", "billing", "kafka", "postgres", "node", "consumer"]
 
 
 def fault(system, problem, summary, service=""):
@@ -62,6 +62,8 @@ async def found_for(finding, files, folder):
         (LAG, "Consumers", False),
         (LAG, "RabbitMQ > Consumer lag", False),
         (fault("kubernetes", "node_down", "node n1: NotReady"), "Pod not ready", False),
+        (fault("kubernetes", "node_down", "node n1: NotReady"), "Node not ready", True),
+        (LAG, "Consumer lag", True),
         (fault("kubernetes", "node_pressure", "node n1: Ready, DiskPressure"), "Disk pressure", True),
         (fault("kubernetes", "node_pressure", "node n1: Ready, DiskPressure"), "Node memory pressure", False),
         (fault("elasticsearch", "disk_watermark", "es-2: disk 96% full"), "Node disk full", True),
@@ -113,6 +115,12 @@ async def test_a_heading_is_quoted_only_for_its_own_fault(tmp_path, finding, hea
         # The service's own heading before a general one.
         (ERRORS, {"cart.md": "## High error rate\nWanted.", "HighErrorRate.md": "5xx is high. Roll back."}),
         (OOM, {"a.md": "## OOMKilled\nNo.", "cart.md": "# Cart\n## Out of memory\nWanted."}),
+        (
+            alert("CartHighErrorRate"),
+            {"cart.md": "## Error rate SLO\nNo.", "CartHighErrorRate.md": "Wanted."},
+        ),
+        (alert("HostDiskFull", host="n1"), {"a.md": "## Node disk full\nNo.\n## HostDiskFull\nWanted."}),
+        (ERRORS, {"a.md": "## HighErrorRateCritical\nNo.\n## HighErrorRate\nWanted."}),
         # Another service's is left out.
         (CRASH, {"api.md": "## CrashLoopBackOff\nNo.", "k8s.md": "## Restarts\nCrashLoopBackOff? Wanted."}),
         (
@@ -126,6 +134,11 @@ async def test_a_heading_is_quoted_only_for_its_own_fault(tmp_path, finding, hea
         # The host, or the system, chooses between equals.
         (alert("DiskFull", host="redis-1"), {"etcd/DiskFull.md": "No.", "redis/DiskFull.md": "Wanted."}),
         (OOM, {"docker.md": "## OOMKilled\nNo.", "kubernetes.md": "## OOMKilled\nWanted."}),
+        (CRASH, {"docker.md": "## Crash loop\nNo.", "k8s.md": "## Pod keeps restarting\nWanted."}),
+        (
+            fault("docker", "out_of_memory", "shop-cart-1: killed for lack of memory", "cart"),
+            {"docker.md": "## Out of memory\nWanted.", "kubernetes.md": "## OOMKilled\nNo."},
+        ),
     ],
 )
 async def test_the_best_section_is_quoted(tmp_path, finding, files):
@@ -150,5 +163,5 @@ def test_each_problem_that_has_names_is_one_that_its_system_finds(system):
     folder = Path(system.check.__code__.co_filename).parent
     source = "".join(file.read_text() for file in folder.glob("*.py"))
     source = re.sub(r"(?s)fault_names=\{.*?\}", "", source)
-    spelt = [re.sub(r"\{.*?\}", ".+", each) for each in re.findall(r'"((?:\{[^"]*?\})?[a-z_]+)"', source)]
+    spelt = [re.sub(r"\{.*?\}", ".+", each) for each in re.findall(r'"((?:\{[^"]*?\})?[a-z0-9_]+)"', source)]
     assert [name for name in system.fault_names if not any(re.fullmatch(e, name) for e in spelt)] == []

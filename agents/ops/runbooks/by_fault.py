@@ -4,7 +4,7 @@ Nobody asked for these, and a wrong one misleads. So most of a fault's name is n
 """
 
 import re
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 from agents.ops.runbooks.glossary import PADDING, are_rivals, holds, spaced
@@ -16,10 +16,12 @@ _PART_OF_A_NAME = 0.7
 _NAME_IN_TEXT = 0.5
 _WORDS_IN_TEXT = 0.3
 _CONTEXT = 0.2
+_TO_THE_LETTER = 0.02  # `DiskFull` before `DiskFullSoon`
 # Factors.
 _OWN_SERVICE = 1.4
 _NEXT_NAME = 0.9
 _NEXT_FAULT = 0.7
+_RIVAL = 0.6
 _NEAR_THE_BEST = 0.55
 
 
@@ -49,35 +51,34 @@ def by_fault(faults: Sequence[Sought], sections: Sequence[Section]) -> list[Pass
 
 
 def _scorer(fault: Sought) -> Callable[[Section], float]:
-    names = [*map(words_sought, fault.names)]
-    said = " ".join([*fault.names, fault.context])
-    first_name = terms_in(spaced(fault.names[0]))
-    terms, words = terms_in(spaced(said)), words_sought(spaced(said))
+    names, said = [*map(words_sought, fault.names)], spaced(" ".join([*fault.names, fault.context]))
+    terms, words = terms_in(said), words_sought(said)
+    first_name, to_the_letter = terms_in(spaced(fault.names[0])), _phrase(fault.names[0])
     needless = {*PADDING, *words_sought(" ".join(fault.ours))}
-    ours, known = set(map(_phrase, fault.ours)), set(map(_phrase, (*fault.ours, *fault.others)))
+    ours, known = _phrases(fault.ours), _phrases([*fault.ours, *fault.others])
 
-    def has(section: Section, name: Sequence[Word]) -> bool:
+    def fits(section: Section) -> Iterator[float]:
         """A name such as `DiskPressure` counts anywhere. Plain words may be scattered, or another fault's."""
-        if _share(name, section.terms) < 1:
-            return False
-        if len(name) == 1:
-            return True
+        is_a_rival = are_rivals(section.headed_by, terms)
         is_another_alerts = not all(holds(terms, word) or word in PADDING for word in section.labels)
-        if is_another_alerts or are_rivals(section.headed_by, terms):
-            return False
-        return any(_share(name, line) == 1 for line in section.lines)
-
-    def is_part_of_the_name(heading: Sequence[Word]) -> bool:
-        """`High error rate` is on `EdgeHighErrorRate5m`, but the service's own name is on anything."""
-        return len({*heading} - needless) > 1 and _share(heading, first_name) == 1
+        for n, name in enumerate(names):
+            if _share(name, section.terms) < 1:
+                continue
+            if len(name) == 1:
+                yield _fit(name, section) * _NEXT_NAME**n * (_RIVAL if is_a_rival else 1)
+            elif not (is_a_rival or is_another_alerts) and any(_share(name, e) == 1 for e in section.lines):
+                yield _fit(name, section) * _NEXT_NAME**n
+        # `High error rate` is on `EdgeHighErrorRate5m`, but the service's own name is on anything.
+        for heading in (*section.headings, section.labels):
+            if len({*heading} - needless) > 1 and _share(heading, first_name) == 1:
+                yield _PART_OF_A_NAME
 
     def score(section: Section) -> float:
-        fits = [_fit(name, section) * _NEXT_NAME**n for n, name in enumerate(names) if has(section, name)]
-        if any(map(is_part_of_the_name, (*section.headings, section.labels))):
-            fits.append(_PART_OF_A_NAME)
-        if not fits or ((named := _named_in(section.passage, known)) and not named & ours):
+        best = max(fits(section), default=0)
+        if not best or ((named := _named_in(section.passage, known)) and not named & ours):
             return 0
-        return max(fits) * (_OWN_SERVICE if named else 1) + _CONTEXT * _fit(words, section)
+        extra = _CONTEXT * _fit(words, section) + _TO_THE_LETTER * (to_the_letter in _phrase(section.head))
+        return best * (_OWN_SERVICE if named else 1) + extra
 
     return score
 
@@ -96,10 +97,15 @@ def _phrase(text: str) -> str:
     return " ".join(["", *re.findall(r"[^\W_]+", text.casefold()), ""])
 
 
+def _phrases(services: Collection[str]) -> set[str]:
+    """Prometheus's job `node` is not what `Node not ready` is about."""
+    return {_phrase(each) for each in services if {*words_sought(each)} - {*PADDING}}
+
+
 def _named_in(passage: Passage, phrases: Collection[str]) -> set[str]:
     """`api-gateway` does not name `api` as well."""
     title, named = f"{_phrase(passage.file)}|{_phrase(passage.heading)}", set()
-    for phrase in sorted((each for each in phrases if each.strip() and each in title), key=len, reverse=True):
+    for phrase in sorted((each for each in phrases if each in title), key=len, reverse=True):
         if phrase in title:
             title = title.replace(phrase, " | ")
             named.add(phrase)

@@ -26,6 +26,7 @@ LONGEST_QUERY = 4_000
 SEARCH_SECONDS = 10
 
 _SUFFIXES = (".md", ".markdown")
+_SUFFIX = re.compile(r"(?i)\.(?:md|markdown)\b")
 _Ranking = Callable[[Sequence[Section]], list[Passage]]
 
 
@@ -55,8 +56,8 @@ class Runbooks:
         return [f"{name}: {file.problem}" for name, file in self._files.items() if file.problem]
 
     async def search(self, text: str) -> list[Passage]:
-        """The best few, best first."""
-        return await self._best(partial(by_words, text[:LONGEST_QUERY]))
+        """The best few, best first. The text may be a file's name, as triage gives it."""
+        return await self._best(partial(by_words, _SUFFIX.sub("", text[:LONGEST_QUERY])))
 
     async def on_faults(self, faults: Sequence[Sought]) -> list[Passage]:
         return await self._best(partial(by_fault, faults))

@@ -20,6 +20,8 @@ _SYNONYMS = [
         "lag behind",
         "replica replication standby",
         "index indices",
+        "kubernetes k8s 쿠버네티스",
+        "docker compose 도커",
         "db database",
         "postgres postgresql",
         "mongodb mongo",
@@ -29,7 +31,7 @@ _SYNONYMS = [
 _ALIKE = {word: group for group in _SYNONYMS for word in group}
 _NOT_AN_OUTAGE = re.compile(r"(?i)\b(scal(?:e[ds]?|ing))[ -]down\b")
 _BY_A_NUMBER = re.compile(r"(?<=[a-z]{2})(?=\d)|(?<=\d)(?=[A-Z])")
-_RIVALS = [words_sought("node pod"), words_sought("cpu memory disk")]
+_RIVALS = [words_sought("node pod"), words_sought("cpu memory disk"), words_sought("kubernetes docker")]
 
 PADDING = words_sought(
     "kube kubernetes node host pod container prod production staging critical warning"
@@ -62,7 +64,7 @@ def holds(terms: set[str], word: Word) -> bool:
 
 
 def are_rivals(some: set[str], others: set[str]) -> bool:
-    """One is on a node and the other on a pod, or one on memory and the other on a disk."""
+    """One is on a node and the other on a pod, say, or one on Docker and the other on Kubernetes."""
 
     def among(rivals: list[Word], terms: set[str]) -> set[Word]:
         return {word for word in rivals if holds(terms, word)}

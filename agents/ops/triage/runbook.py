@@ -32,7 +32,7 @@ def sought_for(
 ) -> Sought:
     if finding.is_alert:
         return _alert(finding.subject, " ".join([finding.service, *nodes_in(finding.sites)]), ours, others)
-    title, declared = (kind.title, kind.fault_names.get(finding.problem)) if kind else ("", None)
+    title, declared = (kind.title, kind.fault_names.get(finding.problem, ())) if kind else ("", ())
     states = _STATE.findall(finding.summary.partition(": ")[2])
     products = [each for each, role in PRODUCTS.items() if not _is_in(role, finding.service)]
     others = [*others, *(each for each in products if not _is_in(each, finding.service))]
@@ -41,7 +41,7 @@ def sought_for(
         context=f"{title} {finding.summary}",
         ours=ours,
         # Kafka may run as a workload, and `kafka.md` is still the runbook for a fault in Kafka.
-        others=[each for each in others if not _is_in(each, title)],
+        others=[each for each in others if not _is_in(each, " ".join([title, *declared]))],
     )
 
 
@@ -50,6 +50,8 @@ def _alert(name: str, where: str, ours: Collection[str], others: Collection[str]
     # `CartHighLatency` may be written as `Cart latency`, or as `High latency`.
     spelt_out = _less(_less(words, PADDING), own), _less(_less(words, own), PADDING)
     others = [each for each in others if not _is_in(each, name)]
+    if any(_is_in(each, name) for each in ours if each):  # so `CartHighLatency.md` is the service's own
+        ours = [*ours, name]
     return Sought(names=[name, *map(" ".join, spelt_out)], context=where, ours=ours, others=others)
 
 
