@@ -10,7 +10,7 @@ from agents.ops.runbooks.folder import Runbooks
 from agents.ops.systems import KINDS, SYSTEMS
 from agents.ops.triage.runbook import sought_for
 
-RUNNING = ["cart", "api", "api-gateway", "billing", "kafka", "postgres", "node", "consumer"]
+RUNNING = ["cart", "api", "api-gateway", "billing", "kafka", "postgres", "node", "consumer", "prometheus"]
 
 
 def fault(system, problem, summary, service=""):
@@ -30,6 +30,7 @@ CRASH = pods("crash_loop", "CrashLoopBackOff (Error, exit code 1)")
 OOM = pods("out_of_memory", "CrashLoopBackOff (OOMKilled, exit code 137)")
 UNREADY = pods("not_ready", "running but not ready")
 LAG = fault("kafka", "stalled_consumer", "billing: lag 90,000, no members", "billing")
+KILLED = fault("docker", "out_of_memory", "shop-cart-1: killed for lack of memory", "cart")
 ERRORS = alert("HighErrorRate")
 
 
@@ -64,6 +65,12 @@ async def found_for(finding, files, folder):
         (fault("kubernetes", "node_down", "node n1: NotReady"), "Pod not ready", False),
         (fault("kubernetes", "node_down", "node n1: NotReady"), "Node not ready", True),
         (LAG, "Consumer lag", True),
+        (LAG, "Consumer lag (KafkaConsumerLagGrowing)", True),
+        (OOM, "Cart (Node.js) > Out of memory", True),
+        (KILLED, "Docker hosts > Out of memory", True),
+        (KILLED, "Host out of memory", False),
+        (CRASH, "Docker > Crash loop", False),
+        (ERRORS, "Prometheus alerts > HighErrorRate", True),
         (fault("kubernetes", "node_pressure", "node n1: Ready, DiskPressure"), "Disk pressure", True),
         (fault("kubernetes", "node_pressure", "node n1: Ready, DiskPressure"), "Node memory pressure", False),
         (fault("elasticsearch", "disk_watermark", "es-2: disk 96% full"), "Node disk full", True),
@@ -135,10 +142,8 @@ async def test_a_heading_is_quoted_only_for_its_own_fault(tmp_path, finding, hea
         (alert("DiskFull", host="redis-1"), {"etcd/DiskFull.md": "No.", "redis/DiskFull.md": "Wanted."}),
         (OOM, {"docker.md": "## OOMKilled\nNo.", "kubernetes.md": "## OOMKilled\nWanted."}),
         (CRASH, {"docker.md": "## Crash loop\nNo.", "k8s.md": "## Pod keeps restarting\nWanted."}),
-        (
-            fault("docker", "out_of_memory", "shop-cart-1: killed for lack of memory", "cart"),
-            {"docker.md": "## Out of memory\nWanted.", "kubernetes.md": "## OOMKilled\nNo."},
-        ),
+        (KILLED, {"docker.md": "## Exit code 137\nWanted.", "kubernetes.md": "## OOMKilled\nNo."}),
+        (alert("KubePodCrashLooping"), {"docker.md": "## Crash loop\nNo.", "z.md": "Crash loops: Wanted."}),
     ],
 )
 async def test_the_best_section_is_quoted(tmp_path, finding, files):

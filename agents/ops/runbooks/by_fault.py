@@ -4,7 +4,7 @@ Nobody asked for these, and a wrong one misleads. So most of a fault's name is n
 """
 
 import re
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 
 from agents.ops.runbooks.glossary import PADDING, are_rivals, holds, spaced
@@ -21,7 +21,7 @@ _TO_THE_LETTER = 0.02  # `DiskFull` before `DiskFullSoon`
 _OWN_SERVICE = 1.4
 _NEXT_NAME = 0.9
 _NEXT_FAULT = 0.7
-_RIVAL = 0.6
+_RIVAL = 0.35
 _NEAR_THE_BEST = 0.55
 
 
@@ -57,28 +57,30 @@ def _scorer(fault: Sought) -> Callable[[Section], float]:
     needless = {*PADDING, *words_sought(" ".join(fault.ours))}
     ours, known = _phrases(fault.ours), _phrases([*fault.ours, *fault.others])
 
-    def fits(section: Section) -> Iterator[float]:
+    def has(section: Section, name: Sequence[Word], is_a_rival: bool) -> bool:
         """A name such as `DiskPressure` counts anywhere. Plain words may be scattered, or another fault's."""
-        is_a_rival = are_rivals(section.headed_by, terms)
-        is_another_alerts = not all(holds(terms, word) or word in PADDING for word in section.labels)
-        for n, name in enumerate(names):
-            if _share(name, section.terms) < 1:
-                continue
-            if len(name) == 1:
-                yield _fit(name, section) * _NEXT_NAME**n * (_RIVAL if is_a_rival else 1)
-            elif not (is_a_rival or is_another_alerts) and any(_share(name, e) == 1 for e in section.lines):
-                yield _fit(name, section) * _NEXT_NAME**n
-        # `High error rate` is on `EdgeHighErrorRate5m`, but the service's own name is on anything.
-        for heading in (*section.headings, section.labels):
-            if len({*heading} - needless) > 1 and _share(heading, first_name) == 1:
-                yield _PART_OF_A_NAME
+        if len(name) == 1:
+            return holds(section.terms, name[0])
+        if is_a_rival or _share(name, section.terms) < 1:
+            return False
+        if all(holds(terms, word) or word in PADDING for word in section.labels):
+            return any(_share(name, line) == 1 for line in section.lines)
+        # It stands under another alert's name, so only a heading such as `Consumer lag (LagGrowing)` will do.
+        return _share(name, set().union(*words_sought(section.passage.heading))) == 1
+
+    def is_part_of_the_name(heading: Sequence[Word]) -> bool:
+        """`High error rate` is on `EdgeHighErrorRate5m`, but the service's own name is on anything."""
+        return len({*heading} - needless) > 1 and _share(heading, first_name) == 1
 
     def score(section: Section) -> float:
-        best = max(fits(section), default=0)
-        if not best or ((named := _named_in(section.passage, known)) and not named & ours):
+        is_a_rival = are_rivals(section.subject, terms)
+        fits = [_fit(e, section) * _NEXT_NAME**n for n, e in enumerate(names) if has(section, e, is_a_rival)]
+        if not is_a_rival and any(map(is_part_of_the_name, (*section.headings, section.labels))):
+            fits.append(_PART_OF_A_NAME)
+        if not fits or ((named := _named_in(section.passage, known)) and not named & ours):
             return 0
         extra = _CONTEXT * _fit(words, section) + _TO_THE_LETTER * (to_the_letter in _phrase(section.head))
-        return best * (_OWN_SERVICE if named else 1) + extra
+        return (max(fits) * (_OWN_SERVICE if named else 1) + extra) * (_RIVAL if is_a_rival else 1)
 
     return score
 

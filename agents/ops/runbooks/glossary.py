@@ -20,7 +20,7 @@ _SYNONYMS = [
         "lag behind",
         "replica replication standby",
         "index indices",
-        "kubernetes k8s 쿠버네티스",
+        "kubernetes kube k8s 쿠버네티스",
         "docker compose 도커",
         "db database",
         "postgres postgresql",
@@ -29,7 +29,7 @@ _SYNONYMS = [
     )
 ]
 _ALIKE = {word: group for group in _SYNONYMS for word in group}
-_NOT_AN_OUTAGE = re.compile(r"(?i)\b(scal(?:e[ds]?|ing))[ -]down\b")
+_MISLEADING = re.compile(r"(?i)\b(?:(scal(?:e[ds]?|ing))[ -]down|(docker)[ _-]hosts?|node[ .]?js)\b")
 _BY_A_NUMBER = re.compile(r"(?<=[a-z]{2})(?=\d)|(?<=\d)(?=[A-Z])")
 _RIVALS = [words_sought("node pod"), words_sought("cpu memory disk"), words_sought("kubernetes docker")]
 
@@ -54,8 +54,8 @@ def spaced(name: str) -> str:
 
 
 def as_meant(text: str) -> set[str]:
-    """Its terms, but `scaling down` does not say that anything is down."""
-    return terms_in(_NOT_AN_OUTAGE.sub(r"\1", text))
+    """Its terms, but `scaling down` is no outage, and `Docker hosts` and `Node.js` are not on a node."""
+    return terms_in(_MISLEADING.sub(r"\1\2", text))
 
 
 def holds(terms: set[str], word: Word) -> bool:

@@ -47,10 +47,13 @@ class Section:
         return words_sought(spaced(" ".join(identifiers(self.head))))
 
     @cached_property
+    def subject(self) -> set[str]:
+        return as_meant(self.head)
+
+    @cached_property
     def lines(self) -> list[set[str]]:
         """The terms of each line that would be shown, with those of its `head`."""
-        head = as_meant(self.head)
-        return [head | as_meant(line) for line in self.passage.text[:LONGEST_PASSAGE].splitlines()]
+        return [self.subject | as_meant(line) for line in self.passage.text[:LONGEST_PASSAGE].splitlines()]
 
 
 def sections_of(name: str, text: str) -> Iterator[Section]:

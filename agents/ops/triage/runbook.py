@@ -49,7 +49,8 @@ def _alert(name: str, where: str, ours: Collection[str], others: Collection[str]
     words, own = spaced(name).split(), words_sought(" ".join(ours))
     # `CartHighLatency` may be written as `Cart latency`, or as `High latency`.
     spelt_out = _less(_less(words, PADDING), own), _less(_less(words, own), PADDING)
-    others = [each for each in others if not _is_in(each, name)]
+    # These run as services too, and a folder of alerts is often named after them.
+    others = [each for each in others if not _is_in(each, f"{name} Prometheus Alertmanager")]
     if any(_is_in(each, name) for each in ours if each):  # so `CartHighLatency.md` is the service's own
         ours = [*ours, name]
     return Sought(names=[name, *map(" ".join, spelt_out)], context=where, ours=ours, others=others)

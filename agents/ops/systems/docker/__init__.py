@@ -39,7 +39,7 @@ DOCKER = System(
     fault_names={
         "restart_loop": ("restart loop", "crash loop", "keeps restarting", "container restarting"),
         "out_of_memory": ("OOMKilled", "OOM killed", "out of memory", "container memory limit", "exit 137"),
-        "unhealthy": ("container unhealthy", "healthcheck failing", "health check failing"),
+        "unhealthy": ("container unhealthy", "healthcheck failing", "health check failing", "unhealthy"),
         "dependency_unreachable": (
             "cannot reach dependency",
             "connection refused",
