@@ -113,6 +113,8 @@ class Finding(Data, frozen=True):
     """What it is about, spelt the same way at every check, and as a plan's target is: `shop/checkout`."""
     problem: str = ""
     """The kind of fault, the same whenever it comes back: `crash_loop`."""
+    shows_as: str = ""
+    """The `problem` that it would be, had it not been put down to a dependency."""
     summary: str
     """One line that names the subject: `checkout: 0 of 3 ready, CrashLoopBackOff`."""
     evidence: tuple[str, ...] = ()

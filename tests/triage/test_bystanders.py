@@ -372,6 +372,15 @@ async def test_the_runbook_of_the_alert_that_was_sent_goes_before_a_graver_fault
     assert "Also matching: a.md under “CrashLoopBackOff”." in thread.text
 
 
+async def test_an_alert_gets_the_runbook_of_what_runs_its_service(team, shop, prometheus, tmp_path):
+    await shop.deploy("cart", "cart:1")
+    for name in ("docker", "nodes", "pods"):
+        (tmp_path / f"{name}.md").write_text("## High memory usage\nPage the team.")
+    alert = fire(prometheus, "HighMemoryUsage", service="cart", pod="")
+    team.settings["runbooks"] = str(tmp_path)
+    await (await alerted(team, alert)).shows("Runbook pods.md")
+
+
 @pytest.mark.parametrize("hosts", [["kafka-broker-1"], ["kafka-broker-1", "kafka-broker-2"]])
 async def test_the_names_of_hosts_do_not_choose_the_runbook(team, shop, prometheus, tmp_path, hosts):
     for host in hosts:

@@ -229,6 +229,19 @@ async def test_the_journal_does_not_count_a_bystander_as_fixed(team, shop):
     assert "no link that triage could see:\n  billing: lag 90,000" in found.readable
 
 
+@pytest.mark.parametrize(("fate", "heading"), [("crash", "Crash loop"), ("cutoff", "Pod not ready")])
+async def test_a_fault_put_down_to_a_dependency_keeps_its_runbook(team, shop, tmp_path, fate, heading):
+    (tmp_path / "a.md").write_text("## Pod not ready\nSee the probe.\n## Crash loop\nRead the log.")
+    shop.cluster.kubelet.log_of = lambda *_: ["FATAL dial tcp db:5432: connect: connection refused"]
+    falls_ill(fate)(shop)
+    await team.start(runbooks=str(tmp_path))
+    thread = await triage(team)
+
+    await thread.shows(f"Runbook a.md, under “{heading}”")
+    assert "it cannot reach a dependency" in thread.text
+    assert "Also matching" not in thread.text
+
+
 async def test_a_stalled_group_gets_the_runbook_on_consumer_lag(team, shop, tmp_path):
     (tmp_path / "kafka.md").write_text("# Kafka\n## Consumer lag\nSee that the group has members.")
     stalls(shop)

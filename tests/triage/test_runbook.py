@@ -50,9 +50,10 @@ async def found_for(finding, files, folder):
         (CRASH, "Pods", False),
         (OOM, "메모리 부족 (OOM killed)", True),
         (OOM, "Postgres > OOMKilled", False),
+        (OOM, "OOMs", True),
+        (OOM, "Memory dashboards", False),
         (OOM, "NodeOutOfMemory", False),
         (UNREADY, "Pod not ready", True),
-        (pods("dependency_unreachable", "running but not ready"), "Pod not ready", True),
         (pods("out_of_memory", "OOMKilled", "shop-db"), "MySQL > Out of memory", True),
         (alert("CartHighLatency"), "High latency", True),
         (alert("ApiGatewayHighLatency", "api-gateway"), "API gateway > Rotating keys", False),
@@ -128,6 +129,7 @@ async def test_a_heading_is_quoted_only_for_its_own_fault(tmp_path, finding, hea
         ),
         (alert("HostDiskFull", host="n1"), {"a.md": "## Node disk full\nNo.\n## HostDiskFull\nWanted."}),
         (ERRORS, {"a.md": "## HighErrorRateCritical\nNo.\n## HighErrorRate\nWanted."}),
+        (CRASH, {"a.md": "## CrashLoopBackOff\nNo.", "cart.md": "# Cart\n## Keeps restarting\nWanted."}),
         # Another service's is left out.
         (CRASH, {"api.md": "## CrashLoopBackOff\nNo.", "k8s.md": "## Restarts\nCrashLoopBackOff? Wanted."}),
         (

@@ -18,7 +18,7 @@ _WORDS_IN_TEXT = 0.3
 _CONTEXT = 0.2
 _TO_THE_LETTER = 0.02  # `DiskFull` before `DiskFullSoon`
 # Factors.
-_OWN_SERVICE = 1.4
+_OWN_SERVICE = 1.6
 _NEXT_NAME = 0.9
 _NEXT_FAULT = 0.7
 _RIVAL = 0.35

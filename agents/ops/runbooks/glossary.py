@@ -9,7 +9,7 @@ _SYNONYMS = [
     for words in (
         "node host machine vm 노드",
         "pod container 파드 컨테이너",
-        "memory oom ram 메모리",
+        "memory ram 메모리",
         "disk filesystem volume pvc storage 디스크",
         "full filling space",
         "latency slow 지연",

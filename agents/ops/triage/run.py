@@ -38,8 +38,8 @@ class Triage:
         self._ops, self._fleet, self._sessions = ops, ops.fleet, sessions
         remedies = ops.remedies()
         self.advisers = Advisers(models, remedies)
-        self._asked = self.advisers if models.endpoints else None
-        self._actor = Actor({tool.name: tool for tool in remedies}, self._asked)
+        self._advisers_if_model = self.advisers if models.endpoints else None
+        self._actor = Actor({tool.name: tool for tool in remedies}, self._advisers_if_model)
         self._verifier = Verifier(ops.fleet, healthy_for)
 
     @cached_property
@@ -51,7 +51,7 @@ class Triage:
             fleet=self._fleet,
             journal=self._ops.journal,
             runbooks=self._ops.runbooks,
-            advisers=self._asked,
+            advisers=self._advisers_if_model,
             actor=self._actor,
             verifier=self._verifier,
         )

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Sequence
 
-from agents.ops.findings import Finding, nodes_in
+from agents.ops.findings import Finding, Service, Topic, nodes_in
 from agents.ops.fleet import Fleet
 from agents.ops.runbooks.by_fault import Sought
 from agents.ops.runbooks.glossary import PADDING, PRODUCTS, holds, spaced
@@ -17,22 +17,35 @@ _STATE = re.compile(r"\b[A-Z]+[a-z]*[A-Z][a-z]\w*")  # `DiskPressure`
 
 def sought_in(incident: Incident, seen: Sequence[Finding], fleet: Fleet) -> list[Sought]:
     """The alerts that it is about come first, even if no system in reach shows them."""
-    stake, asked = incident.stake, incident.topic.alerts if incident.topic else ()
+    stake, topic = incident.stake, incident.topic or Topic()
     ours, others = {each.service for each in seen if stake.concerns(each)}, {each.service for each in seen}
-    unwell = sorted(incident.unwell, key=lambda each: each.subject not in asked)
-    unseen = [name for name in asked if all(each.subject != name for each in unwell)]
+    unwell = sorted(incident.unwell, key=lambda each: each.subject not in topic.alerts)
+    unseen = [name for name in topic.alerts if all(each.subject != name for each in unwell)]
+
+    def runner_of(services: Collection[Service]) -> str:
+        """An alert's name may not say that it is on a container, or on which platform."""
+        its = (each for each in seen if any(map(each.about.may_be, services)))
+        kinds = (fleet.kind_of(each.system) for each in its if each.place and not each.is_measured)
+        return " ".join({f"{kind.title} container" for kind in kinds if kind})
+
+    where = " ".join(nodes_in(topic.sites)) or runner_of(topic.services)
     return [
-        *(_alert(name, "", ours, others) for name in unseen[:LISTED]),
-        *(sought_for(each, fleet.kind_of(each.system), ours, others) for each in unwell[:LISTED]),
+        *(_alert(name, where, ours, others) for name in unseen[:LISTED]),
+        *(
+            sought_for(each, fleet.kind_of(each.system), ours, others, runner_of([each.about]))
+            for each in unwell[:LISTED]
+        ),
     ]
 
 
 def sought_for(
-    finding: Finding, kind: System | None, ours: Collection[str], others: Collection[str]
+    finding: Finding, kind: System | None, ours: Collection[str], others: Collection[str], runner: str = ""
 ) -> Sought:
     if finding.is_alert:
-        return _alert(finding.subject, " ".join([finding.service, *nodes_in(finding.sites)]), ours, others)
-    title, declared = (kind.title, kind.fault_names.get(finding.problem, ())) if kind else ("", ())
+        where = " ".join([finding.service, *(nodes_in(finding.sites) or [runner])])
+        return _alert(finding.subject, where, ours, others)
+    title, known = (kind.title, kind.fault_names) if kind else ("", {})
+    declared = [*known.get(finding.problem, ()), *known.get(finding.shows_as, ())]
     states = _STATE.findall(finding.summary.partition(": ")[2])
     products = [each for each, role in PRODUCTS.items() if not _is_in(role, finding.service)]
     others = [*others, *(each for each in products if not _is_in(each, finding.service))]

@@ -38,14 +38,9 @@ DOCKER = System(
     check=check,
     fault_names={
         "restart_loop": ("restart loop", "crash loop", "keeps restarting", "container restarting"),
-        "out_of_memory": ("OOMKilled", "OOM killed", "out of memory", "container memory limit", "exit 137"),
+        "out_of_memory": ("OOMKilled", "OOM", "out of memory", "container memory limit", "exit 137"),
         "unhealthy": ("container unhealthy", "healthcheck failing", "health check failing", "unhealthy"),
-        "dependency_unreachable": (
-            "cannot reach dependency",
-            "connection refused",
-            "container unhealthy",
-            "restart loop",
-        ),
+        "dependency_unreachable": ("cannot reach dependency", "connection refused"),
         "exited": ("container exited", "container stopped"),
         "stopped": ("container stopped", "container exited"),
     },

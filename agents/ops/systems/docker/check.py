@@ -130,6 +130,7 @@ async def _unless_cut_off(engine: Engine, live: Container, finding: Finding) -> 
     return finding.model_copy(
         update={
             "problem": "dependency_unreachable",
+            "shows_as": finding.problem,
             "summary": f"{finding.summary}; it cannot reach a dependency",
             "evidence": tuple(dict.fromkeys((shortened(line, 300), *finding.evidence))),
             "fixes": (),

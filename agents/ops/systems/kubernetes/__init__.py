@@ -60,7 +60,7 @@ KUBERNETES = System(
         "crashed": ("pod crashing", "pod restarts"),
         "out_of_memory": (
             "OOMKilled",
-            "OOM killed",
+            "OOM",
             "out of memory",
             "pod memory limit",
             "exit 137",
@@ -70,12 +70,7 @@ KUBERNETES = System(
         "config_error": ("missing secret", "missing ConfigMap"),
         "unschedulable": ("FailedScheduling", "unschedulable", "pod pending"),
         "not_ready": ("pod not ready", "readiness probe", "readiness check", "readyz"),
-        "dependency_unreachable": (
-            "cannot reach dependency",
-            "connection refused",
-            "pod not ready",
-            "crash loop",
-        ),
+        "dependency_unreachable": ("cannot reach dependency", "connection refused"),
         "not_starting": ("ContainerCreating", "init container", "pod not starting"),
         "stuck_rollout": ("rollout stuck", "deploy stuck"),
         "quota": ("ResourceQuota", "quota exceeded"),

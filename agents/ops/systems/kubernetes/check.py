@@ -177,7 +177,8 @@ def _explained(finding: Finding, case: Case, clues: Clues, down: Collection[Serv
     finding = finding.model_copy(update={"withheld": withheld_for(case, clues, others)})
     if clues.unreachable:
         summary = f"{finding.summary}; it cannot reach a dependency"
-        return finding.model_copy(update={"problem": "dependency_unreachable", "summary": summary})
+        blamed = {"problem": "dependency_unreachable", "shows_as": finding.problem, "summary": summary}
+        return finding.model_copy(update=blamed)
     return finding
 
 
