@@ -114,7 +114,7 @@ class Finding(Data, frozen=True):
     problem: str = ""
     """The kind of fault, the same whenever it comes back: `crash_loop`."""
     shows_as: str = ""
-    """The `problem` that it would be, had it not been put down to a dependency."""
+    """For runbooks, where one `problem` has several forms: a lost dependency may show as a `crash_loop`."""
     summary: str
     """One line that names the subject: `checkout: 0 of 3 ready, CrashLoopBackOff`."""
     evidence: tuple[str, ...] = ()

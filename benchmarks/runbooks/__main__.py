@@ -71,6 +71,7 @@ def _found(case: Mapping[str, Any], sections: Sequence[Section], services: Seque
         system=case["system"],
         level="critical",
         problem=case["problem"],
+        shows_as=case.get("shows_as", ""),
         subject=case["summary"].split()[0].rstrip(":"),
         summary=case["summary"],
         service=case.get("service", ""),

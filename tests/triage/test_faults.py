@@ -243,7 +243,7 @@ async def test_a_fault_put_down_to_a_dependency_keeps_its_runbook(team, shop, tm
 
 
 async def test_a_stalled_group_gets_the_runbook_on_consumer_lag(team, shop, tmp_path):
-    (tmp_path / "kafka.md").write_text("# Kafka\n## Consumer lag\nSee that the group has members.")
+    (tmp_path / "kafka.md").write_text("# Kafka\n## Group rebalancing\nWait.\n## Consumer lag\nScale it.")
     stalls(shop)
     await team.start(runbooks=str(tmp_path))
 

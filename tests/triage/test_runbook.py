@@ -29,7 +29,7 @@ def alert(name, service="cart", host=""):
 CRASH = pods("crash_loop", "CrashLoopBackOff (Error, exit code 1)")
 OOM = pods("out_of_memory", "CrashLoopBackOff (OOMKilled, exit code 137)")
 UNREADY = pods("not_ready", "running but not ready")
-LAG = fault("kafka", "stalled_consumer", "billing: lag 90,000, no members", "billing")
+LAG = fault("kafka", "consumer_lag", "billing: lag 90,000", "billing")
 KILLED = fault("docker", "out_of_memory", "shop-cart-1: killed for lack of memory", "cart")
 ERRORS = alert("HighErrorRate")
 

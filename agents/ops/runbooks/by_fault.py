@@ -61,16 +61,16 @@ def _scorer(fault: Sought) -> Callable[[Section], float]:
         """A name such as `DiskPressure` counts anywhere. Plain words may be scattered, or another fault's."""
         if len(name) == 1:
             return holds(section.terms, name[0])
-        if is_a_rival or _share(name, section.terms) < 1:
+        if is_a_rival or _held(name, section.terms) < 1:
             return False
         if all(holds(terms, word) or word in PADDING for word in section.labels):
-            return any(_share(name, line) == 1 for line in section.lines)
+            return any(_held(name, line) == 1 for line in section.lines)
         # It stands under another alert's name, so only a heading such as `Consumer lag (LagGrowing)` will do.
-        return _share(name, set().union(*words_sought(section.passage.heading))) == 1
+        return _held(name, set().union(*words_sought(section.passage.heading))) == 1
 
     def is_part_of_the_name(heading: Sequence[Word]) -> bool:
         """`High error rate` is on `EdgeHighErrorRate5m`, but the service's own name is on anything."""
-        return len({*heading} - needless) > 1 and _share(heading, first_name) == 1
+        return len({*heading} - needless) > 1 and _held(heading, first_name) == 1
 
     def score(section: Section) -> float:
         is_a_rival = are_rivals(section.subject, terms)
@@ -87,10 +87,10 @@ def _scorer(fault: Sought) -> Callable[[Section], float]:
 
 def _fit(words: Sequence[Word], section: Section) -> float:
     in_text = _NAME_IN_TEXT if len(words) == 1 else _WORDS_IN_TEXT
-    return in_text * _share(words, section.terms) + (1 - in_text) * _share(words, section.headed_by)
+    return in_text * _held(words, section.terms) + (1 - in_text) * _held(words, section.headed_by)
 
 
-def _share(words: Sequence[Word], terms: set[str]) -> float:
+def _held(words: Sequence[Word], terms: set[str]) -> float:
     return sum(holds(terms, word) for word in words) / len(words) if words else 0
 
 

@@ -87,8 +87,8 @@ files:
     Pause all DAGs, snapshot the metadata database, run `airflow db migrate`, and bump the chart.
 cases:
   - {system: kafka, problem: consumer_lag, summary: "clickstream-sink: lag 1,840,332", service: clickstream-sink, wanted: ["pipelines/clickstream.md # Sink falls behind"]}
-  - {system: kafka, problem: stalled_consumer, summary: "clickstream-sink: lag 612,050, rebalancing", service: clickstream-sink, wanted: ["pipelines/clickstream.md # Group never settles"]}
-  - {system: kafka, problem: stalled_consumer, summary: "orders-cdc-sink: lag 58,117, no members", service: orders-cdc-sink, wanted: ["pipelines/orders-cdc.md # Task in FAILED state"]}
+  - {system: kafka, problem: stalled_consumer, shows_as: rebalancing, summary: "clickstream-sink: lag 612,050, rebalancing", service: clickstream-sink, wanted: ["pipelines/clickstream.md # Group never settles"]}
+  - {system: kafka, problem: stalled_consumer, shows_as: no_members, summary: "orders-cdc-sink: lag 58,117, no members", service: orders-cdc-sink, wanted: ["pipelines/orders-cdc.md # Task in FAILED state"]}
   - {system: kafka, problem: under_replicated_partitions, summary: "31 partitions under-replicated in events.raw, cdc.orders, broker 4 is down", wanted: ["infra/kafka.md # Losing one broker"]}
   - {system: kafka, problem: offline_partitions, summary: "2 partitions offline in cdc.orders", wanted: ["infra/kafka.md # Partitions without a leader"]}
   - {system: kubernetes, problem: run_failed, summary: "dbt-nightly (CronJob): its last run failed 25 min ago (Error)", service: dbt-nightly, wanted: ["pipelines/warehouse-build.md # Morning after a red run"]}

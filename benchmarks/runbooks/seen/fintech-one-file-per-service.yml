@@ -133,7 +133,7 @@ cases:
   - {system: kubernetes, problem: not_ready, summary: "card-auth: 0 of 6 ready, running but not ready", service: card-auth, wanted: ["services/card-auth.md # Pods up but failing /readyz"]}
   - {system: kubernetes, problem: run_failed, summary: "settlement-export (CronJob): its last run failed 9 min ago (Error)", service: settlement-export, wanted: ["services/settlement.md # The file did not go out"]}
   - {system: kafka, problem: consumer_lag, summary: "ledger-writer: lag 61,480", service: ledger-writer, wanted: ["services/ledger.md # Postings are behind"]}
-  - {system: kafka, problem: stalled_consumer, summary: "webhook-dispatcher: lag 132,900, rebalancing", service: webhook-dispatcher, wanted: ["platform/kafka.md # Group is empty or keeps rebalancing"]}
+  - {system: kafka, problem: stalled_consumer, shows_as: rebalancing, summary: "webhook-dispatcher: lag 132,900, rebalancing", service: webhook-dispatcher, wanted: ["platform/kafka.md # Group is empty or keeps rebalancing"]}
   - {system: kafka, problem: under_replicated_partitions, summary: "34 partitions under-replicated in payments.authorised, risk.features, broker 4 is down", wanted: ["platform/kafka.md # Losing a broker"]}
   - {system: kubernetes, problem: out_of_memory, summary: "fx-rates: 0 of 2 ready, CrashLoopBackOff (OOMKilled, exit code 137)", service: fx-rates, wanted: []}
   - {system: kubernetes, problem: node_pressure, summary: "node ip-10-42-7-118: Ready, DiskPressure", service: ip-10-42-7-118, wanted: []}

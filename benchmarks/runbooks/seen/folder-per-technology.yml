@@ -97,7 +97,7 @@ files:
 cases:
   - {system: kafka, problem: under_replicated_partitions, summary: "31 partitions under-replicated in orders, invoices, broker 4 is down", wanted: ["kafka/brokers.md # ISR shrinking / URPs"]}
   - {system: kafka, problem: offline_partitions, summary: "2 partitions offline in invoices", wanted: ["kafka/brokers.md # Partitions without a leader"]}
-  - {system: kafka, problem: stalled_consumer, summary: "invoice-consumer: lag 72,400, no members", service: invoice-consumer, wanted: ["kafka/consumers.md # Group is empty or keeps rebalancing"]}
+  - {system: kafka, problem: stalled_consumer, shows_as: no_members, summary: "invoice-consumer: lag 72,400, no members", service: invoice-consumer, wanted: ["kafka/consumers.md # Group is empty or keeps rebalancing"]}
   - {system: kafka, problem: consumer_lag, summary: "catalog-indexer: lag 153,870", service: catalog-indexer, wanted: ["kafka/consumers.md # Growing lag"]}
   - {system: elasticsearch, problem: red_cluster, summary: "cluster is red: 1 primary shard unavailable in catalog-v7", wanted: ["elasticsearch/cluster-health.md # Red"]}
   - {system: elasticsearch, problem: disk_watermark, summary: "es-data-5: disk 97% full, past the flood-stage watermark", wanted: ["elasticsearch/capacity.md # Indices went read-only"]}

@@ -101,7 +101,7 @@ cases:
   - {system: docker, problem: restart_loop, summary: "news-cms-1: restarting, exited with code 1 12 s ago, 23 restarts", service: cms, wanted: ["webops/docker_notes.md # container keeps bouncing"]}
   - {system: docker, problem: unhealthy, summary: "news-web-1: up 9 h, unhealthy", service: web, wanted: ["webops/docker_notes.md # healthcheck failing"]}
   - {system: docker, problem: out_of_memory, summary: "news-thumbor-1: killed for lack of memory 3 min ago", service: thumbor, wanted: ["webops/thumbor.md # Huge GIFs"]}
-  - {system: kafka, problem: stalled_consumer, summary: "clickstream-loader: lag 2,340,000, rebalancing", service: clickstream-loader, wanted: ["data-team/pipeline-oncall.md # 1.2 Rebalance storms"]}
+  - {system: kafka, problem: stalled_consumer, shows_as: rebalancing, summary: "clickstream-loader: lag 2,340,000, rebalancing", service: clickstream-loader, wanted: ["data-team/pipeline-oncall.md # 1.2 Rebalance storms"]}
   - {system: elasticsearch, problem: red_cluster, summary: "cluster is red: 2 primary shards unavailable in articles", wanted: ["data-team/pipeline-oncall.md # 2.1 Cluster status is not green"]}
   - {system: kubernetes, problem: quota, summary: "recs-api: 3 of 8 ready, a quota keeps pods from being made", service: recs-api, wanted: ["k8s-faq.md # Why does my deployment have fewer pods than I asked for?"]}
   - {system: prometheus, problem: targets_down, summary: "job recs-api: 3 of 3 targets down", service: recs-api, wanted: ["k8s-faq.md # Why does Prometheus say my service is down?"]}

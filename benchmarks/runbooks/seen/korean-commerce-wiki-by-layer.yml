@@ -103,7 +103,7 @@ cases:
   - {system: kubernetes, problem: unschedulable, summary: "coupon-api: 5 of 12 ready, Unschedulable", service: coupon-api, wanted: ["10_인프라/쿠버네티스.md # Pod가 Pending에서 안 넘어갈 때"]}
   - {system: kubernetes, problem: node_down, summary: "node ip-10-20-3-41: NotReady", service: ip-10-20-3-41, wanted: ["10_인프라/쿠버네티스.md # 노드 NotReady"]}
   - {system: kafka, problem: consumer_lag, summary: "stock-consumer: lag 27,340", service: stock-consumer, wanted: ["30_업무/재고_쿠폰.md # 재고 차감이 늦어질 때", "10_인프라/카프카.md # 컨슈머 lag 증가"]}
-  - {system: kafka, problem: stalled_consumer, summary: "alimtalk-consumer: lag 74,000, no members", service: alimtalk-consumer, wanted: ["10_인프라/카프카.md # 리밸런싱 반복 / 컨슈머 없음"]}
+  - {system: kafka, problem: stalled_consumer, shows_as: no_members, summary: "alimtalk-consumer: lag 74,000, no members", service: alimtalk-consumer, wanted: ["10_인프라/카프카.md # 리밸런싱 반복 / 컨슈머 없음"]}
   - {system: kubernetes, problem: run_failed, summary: "settlement-batch (CronJob): its last run failed 22 min ago (Error)", service: settlement-batch, wanted: ["30_업무/주문_결제.md # 정산 배치 재실행"]}
   - {system: kafka, problem: offline_partitions, summary: "4 partitions offline in order.created.v1", wanted: []}
   - {system: elasticsearch, problem: yellow_cluster, summary: "cluster is yellow: 3 replica shards unavailable in products", wanted: []}

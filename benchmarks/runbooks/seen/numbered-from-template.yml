@@ -102,7 +102,7 @@ cases:
   - {system: kubernetes, problem: bad_image, summary: "ledger: 0 of 3 ready, ImagePullBackOff", service: ledger, wanted: ["RB-001-pod-start-failures.md"]}
   - {system: kubernetes, problem: out_of_memory, summary: "fraud-scorer: 1 of 4 ready, CrashLoopBackOff (OOMKilled, exit code 137)", service: fraud-scorer, wanted: ["RB-002-memory-exhaustion.md"]}
   - {system: kafka, problem: consumer_lag, summary: "settlement-consumer: lag 64,115", service: settlement-consumer, wanted: ["RB-004-settlement-backlog.md"]}
-  - {system: kafka, problem: stalled_consumer, summary: "settlement-consumer: lag 210,500, no members", service: settlement-consumer, wanted: ["RB-004-settlement-backlog.md"]}
+  - {system: kafka, problem: stalled_consumer, shows_as: no_members, summary: "settlement-consumer: lag 210,500, no members", service: settlement-consumer, wanted: ["RB-004-settlement-backlog.md"]}
   - {system: kubernetes, problem: run_failed, summary: "eod-reconcile (CronJob): its last run failed 22 min ago (Error)", service: eod-reconcile, wanted: ["RB-006-reconciliation.md"]}
   - {system: kubernetes, problem: node_down, summary: "node ip-10-8-3-41: NotReady", service: ip-10-8-3-41, wanted: ["RB-007-worker-node-loss.md"]}
   - {system: prometheus, problem: alert_firing, summary: "AuthSuccessRateLow on pay/card-auth firing for 5 min", service: card-auth, wanted: ["RB-003-authorisation-degraded.md"]}

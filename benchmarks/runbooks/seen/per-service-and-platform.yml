@@ -111,7 +111,7 @@ cases:
   - {system: kubernetes, problem: not_ready, summary: "payments: 0 of 3 ready, running but not ready", service: payments, wanted: ["services/payments.md # Readiness check failing"]}
   - {system: kubernetes, problem: run_failed, summary: "settlement-export (CronJob): its last run failed 14 min ago (Error)", service: settlement-export, wanted: ["services/payments.md # Settlement file not delivered"]}
   - {system: kafka, problem: consumer_lag, summary: "search-indexer: lag 412,870", service: search-indexer, wanted: ["services/search.md # Results are stale"]}
-  - {system: kafka, problem: stalled_consumer, summary: "notifier: lag 23,400, rebalancing", service: notifier, wanted: ["services/notifier.md # Group is empty or keeps rebalancing"]}
+  - {system: kafka, problem: stalled_consumer, shows_as: rebalancing, summary: "notifier: lag 23,400, rebalancing", service: notifier, wanted: ["services/notifier.md # Group is empty or keeps rebalancing"]}
   - {system: elasticsearch, problem: red_cluster, summary: "cluster is red: 2 primary shards unavailable in hotels", wanted: ["services/search.md # Cluster health is not green"]}
   - {system: kafka, problem: under_replicated_partitions, summary: "18 partitions under-replicated in booking-events, inventory, broker 3 is down", wanted: []}
   - {system: prometheus, problem: alert_firing, summary: "HighErrorRate on travel/booking-api firing for 5 min", service: booking-api, wanted: ["services/booking-api.md # High 5xx rate"]}

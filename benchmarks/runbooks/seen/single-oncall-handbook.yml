@@ -107,7 +107,7 @@ cases:
   - {system: kubernetes, problem: unschedulable, summary: "route-planner: 3 of 6 ready, Unschedulable", service: route-planner, wanted: ["oncall-handbook.md # 2.4 No room for pods"]}
   - {system: kubernetes, problem: quota, summary: "tracking-api: 5 of 10 ready, a quota keeps pods from being made", service: tracking-api, wanted: ["oncall-handbook.md # 2.5 Namespace limits"]}
   - {system: kubernetes, problem: node_pressure, summary: "node worker-11: Ready, MemoryPressure", service: worker-11, wanted: ["oncall-handbook.md # 2.6 Sick nodes"]}
-  - {system: kafka, problem: stalled_consumer, summary: "eta-consumer: lag 131,500, no members", service: eta-consumer, wanted: ["oncall-handbook.md # 3.1 Consumers falling behind"]}
+  - {system: kafka, problem: stalled_consumer, shows_as: no_members, summary: "eta-consumer: lag 131,500, no members", service: eta-consumer, wanted: ["oncall-handbook.md # 3.1 Consumers falling behind"]}
   - {system: kafka, problem: offline_partitions, summary: "4 partitions offline in parcel-scans", wanted: ["oncall-handbook.md # 3.3 Partitions without a leader"]}
   - {system: elasticsearch, problem: yellow_cluster, summary: "cluster is yellow: 7 replica shards unavailable in parcels", wanted: ["oncall-handbook.md # 5.1 Unassigned shards"]}
   - {system: elasticsearch, problem: disk_watermark, summary: "es-data-3: disk 97% full, past the flood-stage watermark", wanted: ["oncall-handbook.md # 5.2 Indices have gone read-only"]}

@@ -86,8 +86,8 @@ cases:
   - {system: kafka, problem: consumer_lag, summary: "clickhouse-sink: lag 4,812,330", service: clickhouse-sink, wanted: ["playbooks/PB-001-consumer-falling-behind.md"]}
   - {system: kafka, problem: consumer_lag, summary: "budget-pacer: lag 186,400", service: budget-pacer, wanted: ["playbooks/PB-002-overspend.md # Symptoms", "playbooks/PB-002-overspend.md # Mitigation"]}
   - {system: kafka, problem: consumer_lag, summary: "impression-joiner: lag 731,905", service: impression-joiner, wanted: ["playbooks/PB-001-consumer-falling-behind.md"]}
-  - {system: kafka, problem: stalled_consumer, summary: "segment-builder: lag 2,050,000, rebalancing", service: segment-builder, wanted: ["playbooks/PB-003-group-not-consuming.md # Endless rebalances"]}
-  - {system: kafka, problem: stalled_consumer, summary: "fraud-scorer: lag 940,112, no members", service: fraud-scorer, wanted: ["playbooks/PB-003-group-not-consuming.md # Group is Empty"]}
+  - {system: kafka, problem: stalled_consumer, shows_as: rebalancing, summary: "segment-builder: lag 2,050,000, rebalancing", service: segment-builder, wanted: ["playbooks/PB-003-group-not-consuming.md # Endless rebalances"]}
+  - {system: kafka, problem: stalled_consumer, shows_as: no_members, summary: "fraud-scorer: lag 940,112, no members", service: fraud-scorer, wanted: ["playbooks/PB-003-group-not-consuming.md # Group is Empty"]}
   - {system: kafka, problem: under_replicated_partitions, summary: "164 partitions under-replicated in bids, impressions, broker 7 is down", wanted: ["playbooks/PB-004-broker-loss.md # One broker out, ISR shrunk"]}
   - {system: kafka, problem: offline_partitions, summary: "6 partitions offline in clicks", wanted: ["playbooks/PB-004-broker-loss.md # Partitions without a leader"]}
   - {system: kubernetes, problem: out_of_memory, summary: "impression-joiner: 5 of 8 ready, CrashLoopBackOff (OOMKilled, exit code 137)", service: impression-joiner, wanted: ["playbooks/PB-008-joiner-state.md"]}

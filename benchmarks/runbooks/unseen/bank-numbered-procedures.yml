@@ -80,7 +80,7 @@ cases:
   - {system: kafka, problem: under_replicated_partitions, summary: "64 partitions under-replicated in postings, card-auth, broker 5 is down", wanted: ["SOP-310-event-streaming.md # 1.1 Reduced redundancy"]}
   - {system: kafka, problem: offline_partitions, summary: "4 partitions offline in postings", wanted: ["SOP-310-event-streaming.md # 1.2 Partitions without a leader"]}
   - {system: kafka, problem: consumer_lag, summary: "ledger-posting: lag 31,870", service: ledger-posting, wanted: ["SOP-310-event-streaming.md # 2.1 Processing delay"]}
-  - {system: kafka, problem: stalled_consumer, summary: "aml-screening: lag 112,400, no members", service: aml-screening, wanted: ["SOP-310-event-streaming.md # 2.2 Group empty or rebalancing continuously"]}
+  - {system: kafka, problem: stalled_consumer, shows_as: no_members, summary: "aml-screening: lag 112,400, no members", service: aml-screening, wanted: ["SOP-310-event-streaming.md # 2.2 Group empty or rebalancing continuously"]}
   - {system: prometheus, problem: targets_down, summary: "job node: 3 of 212 targets down", service: node, wanted: ["SOP-110-linux-estate.md # 1.3 Host not reporting"]}
   - {system: prometheus, problem: alert_firing, summary: "NodeFilesystemAlmostOutOfSpace on dc1-ora-03 firing for 14 min", service: node, host: dc1-ora-03, wanted: ["SOP-110-linux-estate.md # 1.1 Filesystem capacity"]}
   - {system: prometheus, problem: alert_firing, summary: "NodeClockNotSynchronising on dc2-app-11 firing for 10 min", service: node, host: dc2-app-11, wanted: ["SOP-110-linux-estate.md # 1.2 Loss of time synchronisation"]}

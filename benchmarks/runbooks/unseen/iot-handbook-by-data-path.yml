@@ -66,7 +66,7 @@ cases:
   - {system: docker, problem: exited, summary: "fleet-chirpstack-1: exited with code 1 6 min ago", service: chirpstack, wanted: ["HOSTS-AND-ADMIN.md # A container has stopped or won't stay up"]}
   - {system: docker, problem: out_of_memory, summary: "fleet-timescale-1: killed for lack of memory 3 min ago", service: timescale, wanted: ["HANDBOOK.md # Postgres killed by the kernel"]}
   - {system: kafka, problem: consumer_lag, summary: "tsdb-writer: lag 1,420,300", service: tsdb-writer, wanted: ["HANDBOOK.md # Charts are behind"]}
-  - {system: kafka, problem: stalled_consumer, summary: "rules-engine: lag 76,500, rebalancing", service: rules-engine, wanted: ["HANDBOOK.md # Temperature alarms are not going out"]}
+  - {system: kafka, problem: stalled_consumer, shows_as: rebalancing, summary: "rules-engine: lag 76,500, rebalancing", service: rules-engine, wanted: ["HANDBOOK.md # Temperature alarms are not going out"]}
   - {system: kafka, problem: offline_partitions, summary: "6 partitions offline in uplinks", wanted: []}
   - {system: prometheus, problem: targets_down, summary: "job cadvisor: 2 of 9 targets down", service: cadvisor, wanted: []}
   - {system: prometheus, problem: alert_firing, summary: "FleetOnlineRatioLow firing for 8 min", wanted: ["HANDBOOK.md # Many gateways go quiet at once"]}

@@ -80,7 +80,7 @@ cases:
   - {system: kubernetes, problem: run_failed, summary: "settlement-batch (CronJob): its last run failed 12 min ago (Error)", service: settlement-batch, wanted: ["01-애플리케이션/주문-결제.md # 정산 배치 재실행"]}
   - {system: kubernetes, problem: node_pressure, summary: "node ip-10-20-4-61: Ready, DiskPressure", service: ip-10-20-4-61, wanted: ["02-인프라/쿠버네티스.md # 노드 디스크 부족"]}
   - {system: kafka, problem: consumer_lag, summary: "order-event-consumer: lag 31,870", service: order-event-consumer, wanted: ["03-데이터/카프카.md # Consumer lag 증가"]}
-  - {system: kafka, problem: stalled_consumer, summary: "push-consumer: lag 120,500, rebalancing", service: push-consumer, wanted: ["03-데이터/카프카.md # 리밸런싱이 끝나지 않을 때"]}
+  - {system: kafka, problem: stalled_consumer, shows_as: rebalancing, summary: "push-consumer: lag 120,500, rebalancing", service: push-consumer, wanted: ["03-데이터/카프카.md # 리밸런싱이 끝나지 않을 때"]}
   - {system: kubernetes, problem: config_error, summary: "payment-api: 0 of 4 ready, CreateContainerConfigError", service: payment-api, wanted: []}
   - {system: elasticsearch, problem: disk_watermark, summary: "es-data-3: disk 97% full, past the flood-stage watermark", wanted: []}
   - {system: prometheus, problem: alert_firing, summary: "OrderApiErrorRateHigh on delivery/order-api firing for 3 min", service: order-api, wanted: ["01-애플리케이션/주문-결제.md # 주문 API 5xx 증가"]}

@@ -7,6 +7,8 @@ from agents.ops.systems.kafka.reads import brokers, lag, partitions, topics
 from agents.ops.systems.kafka.settings import KafkaSettings
 from agents.ops.systems.kafka.shortcuts import shortcut
 
+_LAG = ("consumer lag", "group lag", "Kafka lag", "topic lag")
+
 KAFKA = System(
     kinds=("kafka",),
     title="Kafka",
@@ -52,15 +54,9 @@ KAFKA = System(
     tools=(brokers, topics, partitions, lag),
     check=check,
     fault_names={
-        "consumer_lag": ("consumer lag", "group lag", "Kafka lag", "topic lag"),
-        "stalled_consumer": (
-            "group empty",
-            "no members",
-            "group rebalancing",
-            "consumer lag",
-            "Kafka lag",
-            "topic lag",
-        ),
+        "consumer_lag": _LAG,
+        "no_members": ("group empty", "no members", *_LAG),
+        "rebalancing": ("group rebalancing", "consumer rebalancing", *_LAG),
         "under_replicated_partitions": ("under-replicated partitions", "ISR", "broker down"),
         "offline_partitions": ("offline partitions", "partition without leader", "broker down"),
     },

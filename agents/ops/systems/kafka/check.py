@@ -73,6 +73,7 @@ def _behind(cluster: Cluster, group: Group) -> Finding:
     return finding(
         level="warning" if maybe_abandoned else "critical",
         problem="stalled_consumer",
+        shows_as="no_members" if group.deserted else "rebalancing",
         summary=f"{summary}, {group.status}" + (" (stalled or abandoned)" if maybe_abandoned else ""),
     )
 

@@ -67,7 +67,7 @@ KUBERNETES = System(
             "crash loop",
         ),
         "bad_image": ("ImagePullBackOff", "ErrImagePull", "image pull"),
-        "config_error": ("missing secret", "missing ConfigMap"),
+        "config_error": ("CreateContainerConfigError", "missing secret", "missing ConfigMap"),
         "unschedulable": ("FailedScheduling", "unschedulable", "pod pending"),
         "not_ready": ("pod not ready", "readiness probe", "readiness check", "readyz"),
         "dependency_unreachable": ("cannot reach dependency", "connection refused"),
