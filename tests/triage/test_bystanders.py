@@ -409,4 +409,4 @@ async def test_a_host_chooses_between_sections_on_its_alert(team, shop, promethe
     thread = await triage(team, "HostOutOfDiskSpace")
     await thread.shows("Handing over")
     assert "Runbook postgres.md" in thread.text
-    assert "Also matching: kafka.md under “HostOutOfDiskSpace”." in thread.text
+    assert "kafka.md" not in thread.text

@@ -31,7 +31,8 @@ _SYNONYMS = [
 _ALIKE = {word: group for group in _SYNONYMS for word in group}
 _MISLEADING = re.compile(r"(?i)\b(?:(scal(?:e[ds]?|ing))[ -]down|(docker)[ _-]hosts?|node[ .]?js)\b")
 _BY_A_NUMBER = re.compile(r"(?<=[a-z]{2})(?=\d)|(?<=\d)(?=[A-Z])")
-_RIVALS = [words_sought("node pod"), words_sought("cpu memory disk"), words_sought("kubernetes docker")]
+_RIVALS = [words_sought("node pod"), words_sought("cpu memory disk")]
+_PLATFORMS = words_sought("kubernetes docker")
 
 PADDING = words_sought(
     "kube kubernetes node host pod container prod production staging critical warning"
@@ -46,6 +47,7 @@ PRODUCTS = {
     "redis": "cache",
 }
 """Each with what else its service may be called. A runbook on one is not for a fault in another."""
+_PRODUCTS = words_sought(" ".join(PRODUCTS))
 
 
 def spaced(name: str) -> str:
@@ -63,11 +65,13 @@ def holds(terms: set[str], word: Word) -> bool:
     return any(each <= terms for each in _ALIKE.get(word, [word]))
 
 
-def are_rivals(some: set[str], others: set[str]) -> bool:
+def are_rivals(section: set[str], fault: set[str]) -> bool:
     """One is on a node and the other on a pod, say, or one on Docker and the other on Kubernetes."""
 
     def among(rivals: list[Word], terms: set[str]) -> set[Word]:
         return {word for word in rivals if holds(terms, word)}
 
-    named = ((among(rivals, some), among(rivals, others)) for rivals in _RIVALS)
+    # `ConsumerLag` on a pod may want Kafka's runbook. `RabbitmqConsumerLag` does not.
+    systems = [*_PLATFORMS, *_PRODUCTS] if among(_PRODUCTS, fault) else _PLATFORMS
+    named = ((among(rivals, section), among(rivals, fault)) for rivals in (*_RIVALS, systems))
     return any(one and other and not one & other for one, other in named)
