@@ -242,6 +242,17 @@ async def test_a_fault_put_down_to_a_dependency_keeps_its_runbook(team, shop, tm
     assert "Also matching" not in thread.text
 
 
+async def test_of_two_failing_services_neither_gets_the_others_runbook(team, shop, tmp_path):
+    for name in ("checkout", "general"):
+        (tmp_path / f"{name}.md").write_text("## Crash loop\nRead the log.")
+    falls_ill("crash")(shop)
+    labels = {"alertname": "HighErrorRate", "severity": "critical", "service": "checkout"}
+    shop.around.prometheus.alerts.append(Alert(labels))
+    await team.start(runbooks=str(tmp_path))
+
+    assert "checkout.md" not in (await (await triage(team)).shows("Runbook general.md")).readable
+
+
 async def test_a_stalled_group_gets_the_runbook_on_consumer_lag(team, shop, tmp_path):
     (tmp_path / "kafka.md").write_text("# Kafka\n## Group rebalancing\nWait.\n## Consumer lag\nScale it.")
     stalls(shop)

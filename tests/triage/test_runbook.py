@@ -93,6 +93,7 @@ async def found_for(finding, files, folder):
         (alert("HostOutOfDiskSpace", host="app-01"), "Host out of memory", False),
         (alert("NodeFilesystemAlmostOutOfSpace", host="app-01"), "Disk full", True),
         (alert("RedisReplicationLag"), "MySQL > Replication lag", False),
+        (alert("MySQLTooManyConnections"), "MongoDB > Too many connections", False),
         (alert("KafkaDiskFull"), "Docker hosts > Disk full", False),
         (alert("KubeConsumerLag"), "RabbitMQ > Consumer lag", True),
         (alert("PVCFillingUp"), "Volume filling up", True),
@@ -112,6 +113,7 @@ async def test_a_heading_is_quoted_only_for_its_own_fault(tmp_path, finding, hea
         (alert("HighLatency"), {"a.md": "## Timeouts\nAlert: HighLatency. Wanted."}),
         (alert("NodeDiskPressure", host="n1"), {"a.md": "## Evicted pods\nAlert: NodeDiskPressure. Wanted."}),
         (ERRORS, {"cart.md": "## Deploying\nWatch the error rate.", "a.md": "HighErrorRate: Wanted."}),
+        (alert("CartHighLatency"), {"cart.md": "## Keys\nThis is slow.", "a.md": "## High latency\nWanted."}),
         # A heading before a mention, even the service's own.
         (ERRORS, {"cart.md": "# Cart\nAlerts: HighErrorRate.\n## HighErrorRate\nWanted."}),
         (

@@ -51,10 +51,11 @@ def by_fault(faults: Sequence[Sought], sections: Sequence[Section]) -> list[Pass
 
 
 def _scorer(fault: Sought) -> Callable[[Section], float]:
-    names, said = [*map(words_sought, fault.names)], spaced(" ".join([*fault.names, fault.context]))
-    terms, words = terms_in(said), words_sought(said)
+    names, said = [*map(words_sought, fault.names)], " ".join([*fault.names, fault.context])
+    terms, words = terms_in(f"{said} {spaced(said)}"), words_sought(spaced(said))
     first_name, to_the_letter = terms_in(spaced(fault.names[0])), _phrase(fault.names[0])
-    needless = {*PADDING, *words_sought(" ".join(fault.ours))}
+    own = {*words_sought(" ".join(fault.ours))}
+    needless = {*PADDING, *own}
     ours, known = _phrases(fault.ours), _phrases([*fault.ours, *fault.others])
 
     def has(section: Section, name: Sequence[Word], is_a_rival: bool) -> bool:
@@ -63,6 +64,8 @@ def _scorer(fault: Sought) -> Callable[[Section], float]:
             return holds(section.terms, name[0])
         if is_a_rival or _held(name, section.terms) < 1:
             return False
+        if own & {*name} and len({*name} - needless) < 2:  # any line of `cart.md` may say `down`
+            return _held(name, section.subject) == 1
         if all(holds(terms, word) or word in PADDING for word in section.labels):
             return any(_held(name, line) == 1 for line in section.lines)
         # It stands under another alert's name, so only a heading such as `Consumer lag (LagGrowing)` will do.

@@ -28,11 +28,16 @@ def sought_in(incident: Incident, seen: Sequence[Finding], fleet: Fleet) -> list
         kinds = (fleet.kind_of(each.system) for each in its if each.place and not each.is_measured)
         return " ".join({f"{kind.title} container" for kind in kinds if kind})
 
+    def own(fault: Finding) -> set[str]:
+        """Of two failing services, neither's runbook is the other's. `billing-worker` is billing."""
+        failing = {each.service for each in unwell}
+        return ours - {e for e in failing if not _is_in(e, fault.service) and not _is_in(fault.service, e)}
+
     where = " ".join(nodes_in(topic.sites)) or runner_of(topic.services)
     return [
         *(_alert(name, where, ours, others) for name in unseen[:LISTED]),
         *(
-            sought_for(each, fleet.kind_of(each.system), ours, others, runner_of([each.about]))
+            sought_for(each, fleet.kind_of(each.system), own(each), others, runner_of([each.about]))
             for each in unwell[:LISTED]
         ),
     ]
