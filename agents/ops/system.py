@@ -61,7 +61,7 @@ class System:
     check: Callable[[Any], Awaitable[Sequence[Finding]]]
     """From a connection. It makes its requests side by side, and raises when it cannot tell."""
     fault_names: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
-    """What runbooks call each finding's `problem`, the most telling name first."""
+    """What runbooks call a finding's `problem` or `shows_as`, the most telling name first."""
     permissions: Callable[[Any], Awaitable[Permissions]] | None = None
     """From a connection, for `handrail doctor`. Not needed if `check` reads all that the tools do."""
     why_absent: Callable[[Any, str], Awaitable[str]] | None = None

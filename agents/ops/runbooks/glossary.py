@@ -29,7 +29,10 @@ _SYNONYMS = [
     )
 ]
 _ALIKE = {word: group for group in _SYNONYMS for word in group}
-_MISLEADING = re.compile(r"(?i)\b(?:(scal(?:e[ds]?|ing))[ -]down|(docker)[ _-]hosts?|node[ .]?js)\b")
+_MISLEADING = re.compile(
+    r"(?i)\b(?:(scal(?:e[ds]?|ing))[ -]down|(docker)[ _-]hosts?|node[ .]?js)\b"
+    r"|\bdocker(?=[ _-](?:hub|image|registr))"
+)
 _BY_A_NUMBER = re.compile(r"(?<=[a-z]{2})(?=\d)|(?<=\d)(?=[A-Z])")
 _RIVALS = [words_sought("node pod"), words_sought("cpu memory disk")]
 _PLATFORMS = words_sought("kubernetes docker")
@@ -56,7 +59,7 @@ def spaced(name: str) -> str:
 
 
 def as_meant(text: str) -> set[str]:
-    """Its terms, but `scaling down` is no outage, and `Docker hosts` and `Node.js` are not on a node."""
+    """Its terms, but `scaling down` is no outage, `Node.js` no node, and `Docker Hub` no platform."""
     return terms_in(_MISLEADING.sub(r"\1\2", text))
 
 

@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 
 from agents.ops.findings import Finding, Service, Topic, nodes_in
 from agents.ops.fleet import Fleet
+from agents.ops.names import stem_of
 from agents.ops.runbooks.by_fault import Sought
 from agents.ops.runbooks.glossary import PADDING, PRODUCTS, holds, spaced
 from agents.ops.system import System
@@ -46,6 +47,9 @@ def sought_in(incident: Incident, seen: Sequence[Finding], fleet: Fleet) -> list
 def sought_for(
     finding: Finding, kind: System | None, ours: Collection[str], others: Collection[str], runner: str = ""
 ) -> Sought:
+    # `cart-consumer` is cart's, and what `kafka-exporter` measures is Kafka's.
+    exporters = " ".join(each for each in (finding.service, *finding.sources) if "exporter" in each)
+    others = [e for e in others if e != stem_of(finding.service) and not _is_in(e, exporters)]
     if finding.is_alert:
         where = " ".join([finding.service, *(nodes_in(finding.sites) or [runner])])
         return _alert(finding.subject, where, ours, others)

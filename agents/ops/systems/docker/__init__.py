@@ -41,6 +41,8 @@ DOCKER = System(
         "out_of_memory": ("OOMKilled", "OOM", "out of memory", "container memory limit", "exit 137"),
         "unhealthy": ("container unhealthy", "healthcheck failing", "health check failing", "unhealthy"),
         "dependency_unreachable": ("cannot reach dependency", "connection refused"),
+        "cannot_start": ("container cannot start", "container won't start", "failed to start"),
+        "paused": ("container paused",),
         "exited": ("container exited", "container stopped"),
         "stopped": ("container stopped", "container exited"),
     },
