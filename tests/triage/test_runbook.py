@@ -10,7 +10,18 @@ from agents.ops.runbooks.folder import Runbooks
 from agents.ops.systems import KINDS, SYSTEMS
 from agents.ops.triage.runbook import sought_for
 
-RUNNING = ["cart", "api", "api-gateway", "billing", "kafka", "postgres", "node", "consumer", "prometheus"]
+RUNNING = [
+    "cart",
+    "api",
+    "api-gateway",
+    "billing",
+    "kafka",
+    "postgres",
+    "node",
+    "consumer",
+    "prometheus",
+    "tax-service",
+]
 
 
 def fault(system, problem, summary, service=""):
@@ -102,6 +113,8 @@ async def found_for(finding, files, folder):
         ),
         (pods("bad_image", "ErrImagePull"), "Docker image pull fails", True),
         (fault("docker", "cannot_start", "shop-web-1: never started"), "Container cannot start", True),
+        (ERRORS, "Tax > HighErrorRate", False),
+        (OOM, "MariaDB > OOMKilled", False),
         (alert("KafkaDiskFull"), "Docker hosts > Disk full", False),
         (alert("KubeConsumerLag"), "RabbitMQ > Consumer lag", True),
         (alert("PVCFillingUp"), "Volume filling up", True),
@@ -143,6 +156,10 @@ async def test_a_heading_is_quoted_only_for_its_own_fault(tmp_path, finding, hea
         (alert("HostDiskFull", host="n1"), {"a.md": "## Node disk full\nNo.\n## HostDiskFull\nWanted."}),
         (ERRORS, {"a.md": "## HighErrorRateCritical\nNo.\n## HighErrorRate\nWanted."}),
         (CRASH, {"a.md": "## CrashLoopBackOff\nNo.", "cart.md": "# Cart\n## Keeps restarting\nWanted."}),
+        (
+            alert("HighErrorRate", "tax-api"),
+            {"a.md": "## HighErrorRate\nNo.", "tax.md": "## Error rate\nWanted."},
+        ),
         # Another service's is left out.
         (CRASH, {"api.md": "## CrashLoopBackOff\nNo.", "k8s.md": "## Restarts\nCrashLoopBackOff? Wanted."}),
         (

@@ -25,6 +25,7 @@ _SYNONYMS = [
         "db database",
         "postgres postgresql",
         "mongodb mongo",
+        "mysql mariadb",
         "elasticsearch opensearch",
     )
 ]
@@ -44,8 +45,9 @@ PADDING = words_sought(
 """An alert's name has these, where a heading may not."""
 
 PRODUCTS = {
-    **dict.fromkeys(("postgres", "postgresql", "mysql", "mongodb"), "db"),
-    **dict.fromkeys(("kafka", "rabbitmq"), "broker"),
+    **dict.fromkeys(("postgres", "postgresql", "mysql", "mariadb", "mongodb", "mongo"), "db"),
+    **dict.fromkeys(("cassandra", "clickhouse"), "db"),
+    **dict.fromkeys(("kafka", "rabbitmq", "nats"), "broker"),
     **dict.fromkeys(("elasticsearch", "opensearch"), "search"),
     "redis": "cache",
 }

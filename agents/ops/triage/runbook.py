@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Sequence
 
-from agents.ops.findings import Finding, Service, Topic, nodes_in
+from agents.ops.findings import Finding, Topic, nodes_in
 from agents.ops.fleet import Fleet
 from agents.ops.names import stem_of
 from agents.ops.runbooks.by_fault import Sought
@@ -21,11 +21,11 @@ def sought_in(incident: Incident, seen: Sequence[Finding], fleet: Fleet) -> list
     stake, topic = incident.stake, incident.topic or Topic()
     ours, others = {each.service for each in seen if stake.concerns(each)}, {each.service for each in seen}
     unwell = sorted(incident.unwell, key=lambda each: each.subject not in topic.alerts)
-    unseen = [name for name in topic.alerts if all(each.subject != name for each in unwell)]
+    unseen = [_as_found(name, topic) for name in topic.alerts if all(e.subject != name for e in unwell)]
 
-    def runner_of(services: Collection[Service]) -> str:
+    def runner_of(fault: Finding) -> str:
         """An alert's name may not say that it is on a container, or on which platform."""
-        its = (each for each in seen if any(map(each.about.may_be, services)))
+        its = (each for each in seen if each.about.may_be(fault.about))
         kinds = (fleet.kind_of(each.system) for each in its if each.place and not each.is_measured)
         return " ".join({f"{kind.title} container" for kind in kinds if kind})
 
@@ -34,22 +34,26 @@ def sought_in(incident: Incident, seen: Sequence[Finding], fleet: Fleet) -> list
         failing = {each.service for each in unwell}
         return ours - {e for e in failing if not _is_in(e, fault.service) and not _is_in(fault.service, e)}
 
-    where = " ".join(nodes_in(topic.sites)) or runner_of(topic.services)
     return [
-        *(_alert(name, where, ours, others) for name in unseen[:LISTED]),
-        *(
-            sought_for(each, fleet.kind_of(each.system), own(each), others, runner_of([each.about]))
-            for each in unwell[:LISTED]
-        ),
+        sought_for(each, fleet.kind_of(each.system), own(each), others, runner_of(each))
+        for each in (*unseen[:LISTED], *unwell[:LISTED])
     ]
+
+
+def _as_found(alert: str, topic: Topic) -> Finding:
+    service, namespace = topic.services[0] if topic.services else ("", "")
+    finding = Finding(system="", level="warning", problem="alert_firing", subject=alert, summary=alert)
+    return finding.model_copy(update={"service": service, "namespace": namespace, "sites": topic.sites})
 
 
 def sought_for(
     finding: Finding, kind: System | None, ours: Collection[str], others: Collection[str], runner: str = ""
 ) -> Sought:
-    # `cart-consumer` is cart's, and what `kafka-exporter` measures is Kafka's.
+    # `orders.md` is the runbook of `orders-api`. But `search.md` may be on the search cluster.
+    ours, others = {*ours, *map(stem_of, ours)}, {*others, *({*map(stem_of, others)} - {*PRODUCTS.values()})}
+    # What `kafka-exporter` measures is Kafka's.
     exporters = " ".join(each for each in (finding.service, *finding.sources) if "exporter" in each)
-    others = [e for e in others if e != stem_of(finding.service) and not _is_in(e, exporters)]
+    others = [e for e in others if not _is_in(e, exporters)]
     if finding.is_alert:
         where = " ".join([finding.service, *(nodes_in(finding.sites) or [runner])])
         return _alert(finding.subject, where, ours, others)

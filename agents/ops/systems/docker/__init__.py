@@ -37,7 +37,13 @@ DOCKER = System(
     tools=(containers, container_health, container_stats, container_logs, restart_container),
     check=check,
     fault_names={
-        "restart_loop": ("restart loop", "crash loop", "keeps restarting", "container restarting"),
+        "restart_loop": (
+            "restart loop",
+            "crash loop",
+            "crashloop",
+            "keeps restarting",
+            "container restarting",
+        ),
         "out_of_memory": ("OOMKilled", "OOM", "out of memory", "container memory limit", "exit 137"),
         "unhealthy": ("container unhealthy", "healthcheck failing", "health check failing", "unhealthy"),
         "dependency_unreachable": ("cannot reach dependency", "connection refused"),
