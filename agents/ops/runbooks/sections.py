@@ -48,6 +48,7 @@ class Section:
 
     @cached_property
     def subject(self) -> set[str]:
+        """The terms of its `head`, less those that mislead."""
         return as_meant(self.head)
 
     @cached_property
