@@ -7,6 +7,7 @@ checks ─► join ─► summarize ─► journal ─► route ─► act ─�
 A paused run is replayed by its nodes' names, so they are part of the stored format.
 """
 
+import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
@@ -20,6 +21,7 @@ from agents.ops.findings import Finding
 from agents.ops.fleet import Fleet
 from agents.ops.link import Link
 from agents.ops.runbooks.folder import Runbooks
+from agents.ops.runbooks.sections import Passage
 from agents.ops.shown import length_of, shortened
 from agents.ops.system import Specialist, specialists_of
 from agents.ops.systems import SYSTEMS
@@ -134,8 +136,7 @@ class Graph:
             lead_with_stake(links, incident)
             prose = await self.advisers.summarize(incident) if self.advisers else ""
             announce(Text(text=prose, source="model") if prose else _said(opening.summary(incident)))
-            sought = sought_in(incident, [*first, *sound], self.fleet)
-            if passages := await self.runbooks.on_faults(sought):
+            if passages := await self._passages(incident, [*first, *sound]):
                 others = tuple(f"{each.file} under “{each.heading}”" for each in passages[1:])
                 incident = incident.but(runbook=passages[0], runners_up=others)
         else:
@@ -143,6 +144,12 @@ class Graph:
             announce(Text(text=said, source="handrail", choices=other_faults(incident)))
         announce(Findings(findings=incident.findings))
         _keep(ctx, incident)
+
+    async def _passages(self, incident: Incident, seen: Sequence[Finding]) -> list[Passage]:
+        if not self.runbooks.folder:
+            return []
+        # Each fault is compared with each service, and a cluster has thousands.
+        return await self.runbooks.on_faults(await asyncio.to_thread(sought_in, incident, seen, self.fleet))
 
     async def consult_journal(self, ctx: Context) -> None:
         incident, request = _incident(ctx), _request()
